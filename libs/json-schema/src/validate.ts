@@ -1,0 +1,54 @@
+import type { Json } from '@toolyard/json';
+import { WorkerQueue } from './worker-queue.ts';
+import { compile, type Validator } from './compile.ts';
+import { estimateCost, isQuick, measure, type SchemaCost } from './cost.ts';
+import type { ValidationJob } from './json-schema.worker.ts';
+import { createSchemaCache } from './schema-cache.ts';
+import { tooDeep, type BadSchema, type Verdict } from './verdict.ts';
+
+// A longer schema could hold the event loop for more than a few milliseconds while it compiles.
+const maxInlineSchemaLength = 16 * 1024;
+const unbounded: SchemaCost = { checks: Infinity, patternSteps: 0, patternDegree: 0 };
+
+const schemas = createSchemaCache<{ cost: SchemaCost; validator?: Validator | BadSchema }>((schemaJson) => {
+  try {
+    return { cost: estimateCost(JSON.parse(schemaJson) as Json) };
+  } catch {
+    // The worker will say what is wrong with it.
+    return { cost: unbounded };
+  }
+});
+
+// Huge schemas have a thread of their own, so that nothing else waits while one compiles.
+const hugeSchemaLength = 64 * 1024;
+const ordinaryThread = new WorkerQueue<ValidationJob, Verdict>('json-schema');
+const hugeThread = new WorkerQueue<ValidationJob, Verdict>('json-schema');
+const maxWaitMs = 5000;
+
+/**
+ * Validates a value against a schema given as JSON text; neither is changed. The answer is immediate when the
+ * work is provably small. Otherwise it comes from a worker thread under a deadline, where each `owner` (a
+ * tenant, say) takes turns with the others.
+ */
+export function validate(schemaJson: string, value: Json, owner = schemaJson): Verdict | Promise<Verdict> {
+  const size = measure(value);
+  if (size.tooDeep) return tooDeep;
+  if (schemaJson.length <= maxInlineSchemaLength) {
+    const schema = schemas.get(schemaJson) ?? schemas.memo(schemaJson);
+    if (isQuick(schema.cost, size)) {
+      const validator = (schema.validator ??= compile(schemaJson));
+      return typeof validator === 'function' ? validator(value, size.hasBigints) : validator;
+    }
+  }
+  const thread = schemaJson.length > hugeSchemaLength ? hugeThread : ordinaryThread;
+  return thread
+    .run(owner, { schemaJson, value, hasBigints: size.hasBigints }, maxWaitMs)
+    .then((verdict) => verdict ?? { kind: 'timed_out' });
+}
+
+/** A sentence that says why a schema is unusable, or `undefined` if it is fine. Never stalls the event loop. */
+export async function findSchemaFault(schemaJson: string, owner?: string): Promise<string | undefined> {
+  const verdict = await validate(schemaJson, null, owner);
+  if (verdict.kind === 'timed_out') return 'The schema takes too long to check.';
+  return verdict.kind === 'bad_schema' ? verdict.detail : undefined;
+}
