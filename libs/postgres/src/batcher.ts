@@ -1,0 +1,116 @@
+import { ServiceError } from '@toolyard/service-error';
+import { isDatabaseUnavailable } from './errors.ts';
+
+export interface BatcherOptions<Item, Result> {
+  /**
+   * Writes all the items or none (one statement, or one transaction) and returns their results in order, if any.
+   * After a failure other than an outage it is called again with smaller batches.
+   */
+  write: (items: Item[]) => Promise<Result[] | void>;
+  /** Roughly an item's bytes. Needed only where items can be large. */
+  sizeOf?: (item: Item) => number;
+  /** Per batch; 500 by default. */
+  maxItems?: number;
+  /** Per batch; 4 MiB by default. A larger item travels alone. */
+  maxBytes?: number;
+  /** How long an item may wait for company. By default it waits only for the batch before it. */
+  lingerMs?: number;
+}
+
+interface Entry<Item, Result> {
+  item: Item;
+  bytes: number;
+  resolve: (result: Result) => void;
+  reject: (error: unknown) => void;
+}
+
+const maxWaitingItems = 50_000;
+const maxWaitingBytes = 256 * 2 ** 20;
+
+/** Group commit: concurrent callers share one statement. Batches are written one at a time, in order. */
+export class Batcher<Item, Result = void> {
+  private readonly options: Required<BatcherOptions<Item, Result>>;
+  private readonly waiting: Entry<Item, Result>[] = [];
+  private waitingBytes = 0;
+  private writing = false;
+  private timer: NodeJS.Timeout | undefined;
+  /** Whether the oldest waiting item has lingered for long enough. */
+  private due = false;
+  private newest: Promise<unknown> | undefined;
+
+  constructor(options: BatcherOptions<Item, Result>) {
+    this.options = { sizeOf: () => 0, maxItems: 500, maxBytes: 4 * 2 ** 20, lingerMs: 0, ...options };
+  }
+
+  /** Settles once the item is committed or has failed. Refuses with 503 when the database has fallen far behind. */
+  add(item: Item): Promise<Result> {
+    if (this.waiting.length >= maxWaitingItems || this.waitingBytes >= maxWaitingBytes) {
+      const detail = `The database is behind by the limit of ${maxWaitingItems} writes or ${maxWaitingBytes} bytes.`;
+      return Promise.reject(new ServiceError(503, 'overloaded', detail, { retryAfterSeconds: 1 }));
+    }
+    const { sizeOf, lingerMs } = this.options;
+    const bytes = sizeOf(item);
+    const result = new Promise<Result>((resolve, reject) =>
+      this.waiting.push({ item, bytes, resolve, reject }),
+    );
+    this.waitingBytes += bytes;
+    this.newest = result;
+    if (lingerMs === 0 || this.isFull()) this.start();
+    else if (!this.due) this.timer ??= setTimeout(() => this.start(), lingerMs);
+    return result;
+  }
+
+  /** Resolves once every item added so far has settled. */
+  async flush(): Promise<void> {
+    if (this.waiting.length > 0) this.start();
+    await Promise.allSettled([this.newest]);
+  }
+
+  private isFull(): boolean {
+    return this.waiting.length >= this.options.maxItems || this.waitingBytes >= this.options.maxBytes;
+  }
+
+  private start(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.due = true;
+    if (this.writing) return;
+    this.writing = true;
+    // Requests that arrived in the same turn of the event loop get to join.
+    setImmediate(() => void this.writeNext());
+  }
+
+  private async writeNext(): Promise<void> {
+    await this.write(this.takeBatch());
+    this.writing = false;
+    if (this.due) this.start();
+  }
+
+  private takeBatch(): Entry<Item, Result>[] {
+    let count = 0;
+    let bytes = 0;
+    for (const entry of this.waiting) {
+      if (count === this.options.maxItems || (count > 0 && bytes + entry.bytes > this.options.maxBytes))
+        break;
+      count++;
+      bytes += entry.bytes;
+    }
+    this.waitingBytes -= bytes;
+    this.due = count < this.waiting.length;
+    return this.waiting.splice(0, count);
+  }
+
+  private async write(batch: Entry<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.options.write(batch.map((entry) => entry.item));
+      batch.forEach((entry, index) => entry.resolve(results?.[index] as Result));
+    } catch (error) {
+      // After an outage the batch may have committed, so it is never sent again.
+      if (batch.length === 1 || isDatabaseUnavailable(error))
+        return batch.forEach((entry) => entry.reject(error));
+      const half = batch.length >> 1;
+      await this.write(batch.slice(0, half));
+      await this.write(batch.slice(half));
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import type { PGlite } from '@electric-sql/pglite';
+import { maintain } from './maintenance.ts';
+import { concatenate, queryMessage, stateAfter } from './protocol.ts';
+import type { Packet } from './thread.ts';
+
+const idleTransactionMs = 5000;
+const maintenanceIntervalMs = 1000;
+
+/**
+ * Shares PGlite's one backend among connections. A connection owns it from its request until the backend is idle
+ * again, so for a whole transaction; the others wait in order. A crash rejects, which ends the thread.
+ */
+export class Backend {
+  private waiting: Packet[] = [];
+  private owner: number | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+  /** Connections that were ended from this side, whose requests may still be on their way here. */
+  private readonly evicted = new Set<number>();
+  private maintenanceAt = 0;
+  private steps = Promise.resolve();
+
+  constructor(
+    private readonly pglite: PGlite,
+    private readonly reply: (packet: Packet) => void,
+  ) {}
+
+  receive(packet: Packet): void {
+    this.enqueue(async () => {
+      if (!packet.bytes) {
+        this.evicted.delete(packet.connection);
+        await this.disconnect(packet.connection);
+      } else if (!this.evicted.has(packet.connection)) {
+        this.waiting.push(packet);
+      }
+    });
+  }
+
+  close(onClosed: () => void): void {
+    this.enqueue(async () => {
+      await this.pglite.close();
+      onClosed();
+    });
+  }
+
+  private enqueue(step: () => Promise<void>): void {
+    this.steps = this.steps.then(step).then(() => this.serveWaiting());
+  }
+
+  private async serveWaiting(): Promise<void> {
+    for (let packet = this.takeNext(); packet?.bytes; packet = this.takeNext()) {
+      const { connection } = packet;
+      const { bytes, state } = await this.execute(packet.bytes);
+      this.reply({ connection, bytes });
+      this.setOwner(state === 'idle' ? undefined : connection);
+      if (state === 'idle' && performance.now() >= this.maintenanceAt) {
+        await maintain(this.pglite);
+        this.maintenanceAt = performance.now() + maintenanceIntervalMs;
+      }
+    }
+  }
+
+  private takeNext(): Packet | undefined {
+    if (this.owner === undefined) return this.waiting.shift();
+    const index = this.waiting.findIndex((packet) => packet.connection === this.owner);
+    return index === -1 ? undefined : this.waiting.splice(index, 1)[0];
+  }
+
+  private setOwner(connection: number | undefined): void {
+    this.owner = connection;
+    clearTimeout(this.idleTimer);
+    if (connection === undefined) return;
+    this.idleTimer = setTimeout(() => {
+      this.evicted.add(connection);
+      this.reply({ connection });
+      this.enqueue(() => this.disconnect(connection));
+    }, idleTransactionMs);
+  }
+
+  private async disconnect(connection: number): Promise<void> {
+    this.waiting = this.waiting.filter((packet) => packet.connection !== connection);
+    if (this.owner !== connection) return;
+    await this.execute(queryMessage('rollback'));
+    this.setOwner(undefined);
+  }
+
+  private async execute(request: Uint8Array): Promise<{ bytes: Uint8Array<ArrayBuffer>; state: string }> {
+    const chunks: Uint8Array[] = [];
+    // Each chunk is a view of PostgreSQL's send buffer, which is about to be reused.
+    await this.pglite.execProtocolRawStream(request, {
+      syncToFs: false,
+      onRawData: (chunk) => chunks.push(chunk.slice()),
+    });
+    const bytes = concatenate(chunks);
+    const state = stateAfter(bytes);
+    if (state === 'crashed') throw new Error('PostgreSQL gave an incomplete reply.');
+    return { bytes, state };
+  }
+}

@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import { PGlite, type Extension } from '@electric-sql/pglite';
+
+interface NodeStream {
+  /** The real descriptor. Directories have none. */
+  nfd?: number;
+  node: unknown;
+}
+
+interface EmscriptenNodeFs {
+  stream_ops: { fsync?: (stream: NodeStream) => number };
+  realPath(node: unknown): string;
+  tryFSOperation(operation: () => void): void;
+}
+
+// Emscripten's file system ignores fsync, and fdatasync cannot be hooked at all.
+const realFsync: Extension = {
+  name: 'real-fsync',
+  async setup(_pglite, options) {
+    const install = ({ NODEFS }: { NODEFS: EmscriptenNodeFs }): void => {
+      NODEFS.stream_ops.fsync = ({ nfd, node }) => {
+        NODEFS.tryFSOperation(() =>
+          nfd === undefined ? syncDirectory(NODEFS.realPath(node)) : fs.fsyncSync(nfd),
+        );
+        return 0;
+      };
+    };
+    return { emscriptenOpts: { ...options, preRun: [...options.preRun, install] } };
+  },
+};
+
+function syncDirectory(directory: string): void {
+  const descriptor = fs.openSync(directory, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Opens PGlite so that a commit is on disk before it is acknowledged. */
+export function openPglite(directory: string): Promise<PGlite> {
+  return PGlite.create(`file://${directory}`, {
+    startParams: [
+      ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+      '-c',
+      'wal_sync_method=fsync',
+    ],
+    extensions: { realFsync },
+  });
+}

@@ -1,0 +1,26 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { Backend } from './backend.ts';
+import { dump } from './dump.ts';
+import { openPglite } from './pglite.ts';
+import type { Packet, ThreadData } from './thread.ts';
+
+const port = parentPort;
+if (!port) throw new Error('This file runs only as a worker thread.');
+
+const { task, directory }: ThreadData = workerData;
+const pglite = await openPglite(directory);
+
+if (task === 'serve') {
+  const backend = new Backend(pglite, (packet) =>
+    port.postMessage(packet, packet.bytes ? [packet.bytes.buffer] : []),
+  );
+  port.on('message', (packet: Packet | 'close') => {
+    if (packet === 'close') backend.close(() => process.exit());
+    else backend.receive(packet);
+  });
+  port.postMessage('ready');
+} else {
+  const output = task === 'dump' ? await dump(pglite) : '';
+  await pglite.close();
+  port.postMessage(output);
+}

@@ -1,0 +1,11 @@
+export { dumpEmbedded, restoreDump } from './backup.ts';
+export { Batcher, type BatcherOptions } from './batcher.ts';
+export { openDatabase, type Database, type DatabaseLocation } from './database.ts';
+export { isDatabaseUnavailable } from './errors.ts';
+export { isId, newId } from './ids.ts';
+export { startLeaseWorker, type LeaseWorker } from './lease-worker.ts';
+export { addLeaseColumns, fromNow, Leases, type Lease } from './leases.ts';
+export { assertMigrated, migrate, type Migration } from './migrations.ts';
+export { readPage, type Page, type PageRequest } from './paging.ts';
+export { repeat, type Repeating } from './repeat.ts';
+export { rowSet, type ColumnTypes } from './row-set.ts';

@@ -1,0 +1,166 @@
+import { randomUUID } from 'node:crypto';
+import type { Knex } from 'knex';
+import type { Logger } from 'pino';
+import { repeat, type Repeating } from './repeat.ts';
+
+type Changes = Record<string, unknown>;
+
+/**
+ * `due_at` is when the row may next be claimed: now for new work, later for a retry, the lease's end while it is held,
+ * and null while it waits or once it is done. The table also needs a primary key named `id`.
+ */
+export function addLeaseColumns(table: Knex.CreateTableBuilder, db: Knex): void {
+  table.timestamp('due_at');
+  table.uuid('lease_token');
+  table.index('due_at', undefined, { predicate: db.whereNotNull('due_at') });
+}
+
+/** A time on the database's clock, the only one that replicas share. */
+export function fromNow(db: Knex, ms: number): Knex.Raw {
+  return db.raw(`now() + ? * interval '1 millisecond'`, [ms]);
+}
+
+/** The right to work on one row. It is renewed until it is released, dropped or lost. */
+export class Lease {
+  /** Whether the row has been seen in the table; until then its absence is an insert still on its way. */
+  stored = false;
+  private controller: AbortController | undefined;
+
+  constructor(
+    readonly id: string,
+    readonly token: string,
+    private readonly table: string,
+    private readonly held: Set<Lease>,
+  ) {
+    held.add(this);
+  }
+
+  /** Aborts once the row is known to be deleted or another's. An outage alone never aborts it. */
+  get signal(): AbortSignal {
+    return (this.controller ??= new AbortController()).signal;
+  }
+
+  /** Changes the row and keeps the lease. False if the lease is lost: nothing changed, so roll back and stop. */
+  async update(db: Knex, changes: Changes = {}): Promise<boolean> {
+    const updated = await db(this.table)
+      .where({ id: this.id, lease_token: this.token })
+      .update({ lease_token: this.token, ...changes });
+    if (updated === 0) this.lose();
+    return updated === 1;
+  }
+
+  /** Like `update`, and gives the row up: for good, or until the `due_at` among `changes`. */
+  async release(db: Knex, changes: Changes = {}): Promise<boolean> {
+    const released = await this.update(db, { due_at: null, ...changes, lease_token: null });
+    this.drop();
+    return released;
+  }
+
+  /** Stops renewing, with no query. Unless a statement of yours has released the row, it is claimed again on expiry. */
+  drop(): void {
+    this.held.delete(this);
+  }
+
+  /** Drops the lease and tells its holder to stop. */
+  lose(): void {
+    if (this.held.delete(this))
+      (this.controller ??= new AbortController()).abort(new Error('The lease was lost.'));
+  }
+}
+
+export interface ClaimOptions {
+  /** Narrows the due rows. Refer to other rows with subqueries, not joins, which would lock them too. */
+  where?: (query: Knex.QueryBuilder) => unknown;
+  /** Written with the claim, such as a status or a count of attempts. */
+  set?: Changes;
+}
+
+/** The leases that this process holds on one table. */
+export class Leases<Row extends { id: string }> {
+  readonly table: string;
+  readonly log: Logger;
+  /** The `due_at` of a row that is leased now. */
+  readonly expiry: Knex.Raw;
+  private readonly db: Knex;
+  private readonly leaseMs: number;
+  private readonly held = new Set<Lease>();
+  private readonly renewal: Repeating;
+  private takeOverAfter = 0;
+
+  /** `table` includes its schema. */
+  constructor(db: Knex, { table, log, leaseMs = 10_000 }: { table: string; log: Logger; leaseMs?: number }) {
+    this.db = db;
+    this.table = table;
+    this.log = log;
+    this.leaseMs = leaseMs;
+    this.expiry = fromNow(db, leaseMs);
+    this.renewal = repeat({ name: `renew ${table}`, everyMs: leaseMs / 4, log }, () => this.renew());
+  }
+
+  /** Leases a row that you are about to insert with `lease_token: lease.token, due_at: leases.expiry`. No query. */
+  hold(id: string): Lease {
+    return new Lease(id, randomUUID(), this.table, this.held);
+  }
+
+  /** Leases up to `limit` due rows, longest due first, in one statement. */
+  async claim(limit: number, { where, set }: ClaimOptions = {}): Promise<{ row: Row; lease: Lease }[]> {
+    const { db, table } = this;
+    const due = db(table)
+      .select('id')
+      .where('due_at', '<=', db.fn.now())
+      .whereRaw('id <> all(?)', [Array.from(this.held, (lease) => lease.id)])
+      .where((query) => void where?.(query))
+      .orderBy('due_at')
+      .limit(limit)
+      .forNoKeyUpdate()
+      .skipLocked();
+    // An outage expires the leases of live holders too. They get time to renew before their rows are taken over.
+    if (performance.now() < this.takeOverAfter) due.whereNull('lease_token');
+
+    let rows: (Row & { lease_token: string })[];
+    try {
+      rows = await db(table)
+        .whereRaw('id = any(array?)', [due])
+        .update({ ...set, due_at: this.expiry, lease_token: db.raw('gen_random_uuid()') })
+        .returning('*');
+    } catch (error) {
+      this.takeOverAfter = Infinity;
+      throw error;
+    }
+    this.takeOverAfter = Math.min(this.takeOverAfter, performance.now() + this.leaseMs / 2);
+    return rows.map((row) => {
+      const lease = new Lease(row.id, row.lease_token, table, this.held);
+      lease.stored = true;
+      return { row, lease };
+    });
+  }
+
+  /** Stops renewing. Call it after the work has drained. */
+  stop(): Promise<void> {
+    return this.renewal.stop();
+  }
+
+  private async renew(): Promise<void> {
+    if (this.held.size === 0) return;
+    const leases = [...this.held];
+    // Locked rows wait for the next round: waiting for them could deadlock with a group commit.
+    const { rows } = await this.db.raw<{ rows: { id: string; lease_token: string | null }[] }>(
+      `with renewed as (
+         update :table: set due_at = :expiry where id = any(array(
+           select id from :table: where id = any(:ids) and lease_token = any(:tokens) for no key update skip locked))
+       )
+       select id, lease_token from :table: where id = any(:ids)`,
+      {
+        table: this.table,
+        expiry: this.expiry,
+        ids: leases.map((lease) => lease.id),
+        tokens: leases.map((lease) => lease.token),
+      },
+    );
+    const tokens = new Map(rows.map((row) => [row.id, row.lease_token]));
+    for (const lease of leases) {
+      lease.stored ||= tokens.has(lease.id);
+      if (lease.stored && tokens.get(lease.id) !== lease.token) lease.lose();
+    }
+  }
+}
