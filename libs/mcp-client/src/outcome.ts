@@ -1,0 +1,101 @@
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@toolyard/json';
+import type { Fault } from './fault.ts';
+
+export interface ToolResult {
+  /** Each item has a string `type`, and a `text` item has a string `text`. */
+  content: JsonObject[];
+  structured_content?: Json;
+}
+
+export interface CallFailure {
+  /**
+   * `not_run`: provably nothing happened, and trying again may help.
+   * `refused`: nothing happened, and the same request would be refused again.
+   * `in_doubt`: the request went out, so the tool may have run.
+   */
+  kind: 'not_run' | 'refused' | 'in_doubt';
+  code:
+    | Fault['code']
+    | 'tool_server_rate_limited'
+    | 'tool_server_error'
+    | 'tool_call_refused'
+    | 'tool_timeout'
+    | 'result_too_large'
+    | 'cancelled';
+  /** Says what the server did. It never holds the token. */
+  detail: string;
+  /** Whether a `tools/call` may have reached the server, whatever came of it. */
+  sent: boolean;
+  /** From `Retry-After`, on a 429 or a 5xx. */
+  retryAfterMs: number | undefined;
+  /** The server does not know the tool as it was listed, so its catalog should be refreshed. */
+  staleCatalog: boolean;
+}
+
+export type CallOutcome =
+  { kind: 'answered'; result: ToolResult; isError: boolean; staleCatalog: boolean } | CallFailure;
+
+// Any other JSON-RPC error may come after the effect.
+const refusalCodes = new Set<unknown>([-32700, -32600, -32601, -32602, -32020, -32021, -32022]);
+const headerMismatch = -32020;
+const unknownToolWording =
+  /\b(?:unknown|no such) tool\b|\btool\b.{0,140}\b(?:not found|does not exist|disabled)/i;
+
+export function isRefusal({ facts }: Fault): boolean {
+  return refusalCodes.has(facts.rpcCode) && (facts.status ?? 0) < 500;
+}
+
+function toContentItem(item: Json): JsonObject {
+  if (isJsonObject(item) && typeof item.text === 'string' && item.type == null)
+    return { ...item, type: 'text' };
+  if (isJsonObject(item) && typeof item.type === 'string') {
+    if (item.type !== 'text' || typeof item.text === 'string') return item;
+    return { ...item, text: item.text == null ? '' : stringifyJson(item.text) };
+  }
+  return { type: 'text', text: typeof item === 'string' ? item : stringifyJson(item) };
+}
+
+/** The tool has run by now, so an odd shape is mended and never turned into a failure. */
+export function answered(reply: JsonObject): CallOutcome {
+  const { content, structuredContent, isError, resultType: _type, _meta, ...other } = reply;
+  // Some servers return the tool's value bare, with no `content` around it.
+  const bare = content === undefined && structuredContent === undefined && Object.keys(other).length > 0;
+  const items = bare ? [stringifyJson(other)] : Array.isArray(content) ? content : [content ?? null];
+  const result: ToolResult = { content: items.filter((item) => item !== null).map(toContentItem) };
+  if (structuredContent != null) result.structured_content = structuredContent;
+  const failed = isError === true || isError === 'true';
+  // The SDKs report an unknown tool as the tool's own error.
+  const text = result.content[0]?.text;
+  const staleCatalog = failed && typeof text === 'string' && unknownToolWording.test(text.slice(0, 300));
+  return { kind: 'answered', result, isError: failed, staleCatalog };
+}
+
+function codeOf(fault: Fault): CallFailure['code'] {
+  const { status = 0, rpcCode, sent } = fault.facts;
+  if (fault.kind === 'cancelled') return 'cancelled';
+  if (status === 429) return 'tool_server_rate_limited';
+  if (fault.unauthorized || fault.step !== 'tools/call' || !sent) return fault.code;
+  if (fault.kind === 'timeout') return 'tool_timeout';
+  if (fault.kind === 'too_large') return 'result_too_large';
+  if (isRefusal(fault)) return 'tool_call_refused';
+  return status >= 500 || rpcCode !== undefined ? 'tool_server_error' : fault.code;
+}
+
+/** `known` overrides the verdict where the caller knows more than this one fault says. */
+export function failed(fault: Fault, known?: CallFailure['kind']): CallFailure {
+  const { status, rpcCode, retryAfterMs, said = '' } = fault.facts;
+  const code = codeOf(fault);
+  const sent = known === 'in_doubt' || (fault.step === 'tools/call' && fault.facts.sent);
+  const refused =
+    ['tool_server_unauthorized', 'address_not_allowed', 'tool_call_refused'].includes(code) ||
+    status === 307 ||
+    status === 308;
+  return {
+    kind: known ?? (refused ? 'refused' : !sent || status === 429 ? 'not_run' : 'in_doubt'),
+    code,
+    detail: fault.sentence,
+    sent,
+    retryAfterMs: fault.kind === 'rejected' ? retryAfterMs : undefined,
+    staleCatalog: sent && (rpcCode === headerMismatch || rpcCode === -32601 || unknownToolWording.test(said)),
+  };
+}
