@@ -1,5 +1,4 @@
 version: v2
-clean: true
 plugins:
   - local: node_modules/.bin/protoc-gen-ts_proto
     out: libs/contracts/src/generated
@@ -15,5 +14,6 @@ plugins:
       - outputJsonMethods=false
       - exportCommonSymbols=false
       - useExactTypes=false
+      - useOptionals=messages
       - env=node
       - importSuffix=.ts
