@@ -1,0 +1,111 @@
+import type { Change } from '@toolyard/contracts';
+import { LRUCache } from 'lru-cache';
+import type { ChangeFeed } from './change-feed.ts';
+
+/** Whose changes make a cached value stale. */
+export interface Owner {
+  partner_id: string;
+  tenant_ref?: string | undefined;
+}
+
+export interface RegistryCacheOptions<Value> {
+  holds: 'tenants' | 'keys';
+  maxEntries: number;
+  ownerOf(value: Value): Owner;
+}
+
+interface Entry<Value> {
+  value: Value;
+  owner: Owner;
+}
+
+interface Fill<Value> {
+  value: Promise<Value>;
+  /** What changed while the registry was being asked. */
+  overlapped: Change[];
+}
+
+/** A bounded cache of the registry's answers, emptied by its change stream and bypassed while that is lost. */
+export class RegistryCache<Value> {
+  readonly #feed: ChangeFeed;
+  readonly #options: RegistryCacheOptions<Value>;
+  readonly #entries: LRUCache<string, Entry<Value>>;
+  /** Keys by owner, so that an import's many changes do not each scan the whole cache. */
+  readonly #keysByTenant = new Map<string, Set<string>>();
+  readonly #fills = new Map<string, Fill<Value>>();
+
+  constructor(feed: ChangeFeed, options: RegistryCacheOptions<Value>) {
+    this.#feed = feed;
+    this.#options = options;
+    this.#entries = new LRUCache({
+      max: options.maxEntries,
+      dispose: ({ owner }, key) => {
+        const keys = this.#keysByTenant.get(tenantKey(owner));
+        if (keys?.delete(key) && keys.size === 0) this.#keysByTenant.delete(tenantKey(owner));
+      },
+    });
+    feed.subscribe({
+      changed: (change) => this.#evict(change),
+      reset: () => {
+        this.#entries.clear();
+        this.#fills.clear();
+      },
+    });
+  }
+
+  /** The cached value, with no promise to wait for. */
+  peek(key: string): Value | undefined {
+    return this.#feed.isCurrent ? this.#entries.get(key)?.value : undefined;
+  }
+
+  /** Callers that miss at once share one `load`, unless something has changed since it began. */
+  async get(key: string, load: () => Promise<Value>): Promise<Value> {
+    if (!this.#feed.isCurrent) return load();
+    const entry = this.#entries.get(key);
+    if (entry) return entry.value;
+
+    const shared = this.#fills.get(key);
+    if (shared?.overlapped.length === 0) return shared.value;
+    const fill: Fill<Value> = { value: load(), overlapped: [] };
+    this.#fills.set(key, fill);
+    try {
+      const value = await fill.value;
+      const owner = this.#options.ownerOf(value);
+      const stale = fill.overlapped.some((change) => this.#concerns(change, owner));
+      if (this.#fills.get(key) === fill && !stale) this.#store(key, { value, owner });
+      return value;
+    } finally {
+      if (this.#fills.get(key) === fill) this.#fills.delete(key);
+    }
+  }
+
+  delete(key: string): void {
+    this.#entries.delete(key);
+    this.#fills.delete(key);
+  }
+
+  #store(key: string, entry: Entry<Value>) {
+    this.#entries.set(key, entry);
+    const tenant = tenantKey(entry.owner);
+    this.#keysByTenant.set(tenant, (this.#keysByTenant.get(tenant) ?? new Set<string>()).add(key));
+  }
+
+  #concerns(change: Change, owner: Owner) {
+    if (change.partner_id !== owner.partner_id || (change.keys && this.#options.holds !== 'keys'))
+      return false;
+    return change.tenant_ref === undefined || change.tenant_ref === owner.tenant_ref;
+  }
+
+  #evict(change: Change) {
+    for (const fill of this.#fills.values()) fill.overlapped.push(change);
+    const candidates =
+      change.tenant_ref === undefined ? this.#entries.keys() : this.#keysByTenant.get(tenantKey(change));
+    for (const key of Array.from(candidates ?? [])) {
+      if (this.#concerns(change, this.#entries.peek(key)!.owner)) this.#entries.delete(key);
+    }
+  }
+}
+
+export function tenantKey({ partner_id, tenant_ref = '' }: Owner): string {
+  return `${partner_id.length}:${partner_id}${tenant_ref}`;
+}

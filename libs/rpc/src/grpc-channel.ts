@@ -1,0 +1,118 @@
+import * as grpc from '@grpc/grpc-js';
+import { service as healthService } from 'grpc-health-check';
+import { assembleClient, type CallContext, type Client, type ServiceDefinition } from './contract.ts';
+import { cancelled, fromGrpcStatus } from './failures.ts';
+import { channelOptions, type Tls, toGrpcMethod, toMetadata, withDependencies } from './wire.ts';
+
+export interface ChannelSettings {
+  /** `host:port`. Calls are balanced over every address of the host, or over a comma-separated list of IPv4 ones. */
+  address: string;
+  token: string;
+  tls?: Tls;
+}
+
+const healthTimeoutMs = 1000;
+
+/** A connection to one service's replicas, made on first use and again whenever it breaks. */
+export class GrpcChannel {
+  readonly #grpc: grpc.Client;
+  readonly #token: string;
+
+  constructor({ address, token, tls }: ChannelSettings) {
+    this.#token = token;
+    this.#grpc = new grpc.Client(
+      address.includes(',') ? `ipv4:${address}` : address,
+      tls ? grpc.credentials.createSsl(tls.ca, tls.key, tls.cert) : grpc.credentials.createInsecure(),
+      {
+        ...channelOptions,
+        'grpc.service_config': JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
+        'grpc.service_config_disable_resolution': 1,
+        'grpc.initial_reconnect_backoff_ms': 100,
+        'grpc.max_reconnect_backoff_ms': 1000,
+        'grpc.dns_min_time_between_resolutions_ms': 1000,
+        // Merchants' tokens cross this channel, so it never goes through a proxy named by the environment.
+        'grpc.enable_http_proxy': 0,
+      },
+    );
+  }
+
+  client<Service extends ServiceDefinition>(service: Service): Client<Service> {
+    const failure = (error: grpc.StatusObject, { signal }: CallContext) =>
+      signal?.aborted && error.code === grpc.status.CANCELLED
+        ? cancelled()
+        : fromGrpcStatus(error, service.fullName);
+    const callArguments = (
+      method: grpc.MethodDefinition<unknown, unknown>,
+      request: unknown,
+      context: CallContext,
+    ) =>
+      [
+        method.path,
+        method.requestSerialize,
+        method.responseDeserialize,
+        request,
+        toMetadata(this.#token, context),
+        { deadline: context.deadline },
+      ] as const;
+    const connection = this.#grpc;
+
+    return assembleClient(service, {
+      unary(definition) {
+        const method = toGrpcMethod(service, definition);
+        return (request, context = {}) =>
+          new Promise((resolve, reject) => {
+            if (context.signal?.aborted) throw cancelled();
+            const cancel = () => call.cancel();
+            const call = connection.makeUnaryRequest(
+              ...callArguments(method, request, context),
+              (error, response) => {
+                context.signal?.removeEventListener('abort', cancel);
+                if (error) reject(failure(error, context));
+                else resolve(response);
+              },
+            );
+            context.signal?.addEventListener('abort', cancel);
+          });
+      },
+
+      stream(definition) {
+        const method = toGrpcMethod(service, definition);
+        return async function* (request, context = {}) {
+          if (context.signal?.aborted) throw cancelled();
+          const call = connection.makeServerStreamRequest(...callArguments(method, request, context));
+          const cancel = () => call.cancel();
+          // The loop below reports errors; this hears the one that our own cancelling causes after it.
+          call.on('error', () => {});
+          context.signal?.addEventListener('abort', cancel);
+          try {
+            yield* call;
+          } catch (error) {
+            throw failure(error as grpc.StatusObject, context);
+          } finally {
+            context.signal?.removeEventListener('abort', cancel);
+            cancel();
+          }
+        };
+      },
+    });
+  }
+
+  /** Whether a replica answers, and so does everything that it calls. */
+  isHealthy(): Promise<boolean> {
+    const { path, requestSerialize, responseDeserialize } = healthService.Check!;
+    return new Promise((resolve) => {
+      this.#grpc.makeUnaryRequest<object, { status?: string }>(
+        path,
+        requestSerialize,
+        responseDeserialize,
+        { service: withDependencies },
+        { deadline: Date.now() + healthTimeoutMs },
+        (_error, response) => resolve(response?.status === 'SERVING'),
+      );
+    });
+  }
+
+  close(): void {
+    this.#grpc.close();
+  }
+}

@@ -1,0 +1,168 @@
+import { hash, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { promisify } from 'node:util';
+import * as grpc from '@grpc/grpc-js';
+import { loadFileDescriptorSetFromBuffer } from '@grpc/proto-loader';
+import { ReflectionService } from '@grpc/reflection';
+import { ServiceError } from '@toolyard/service-error';
+import { HealthImplementation } from 'grpc-health-check';
+import type {
+  CallContext,
+  CallerRights,
+  Client,
+  ServiceDefinition,
+  StreamCall,
+  UnaryCall,
+} from './contract.ts';
+import { internal, toGrpcStatus } from './failures.ts';
+import { channelOptions, fromMetadata, type Tls, toGrpcMethod, withDependencies } from './wire.ts';
+
+export interface ServerSettings {
+  internalToken: string;
+  callerTokens: string[];
+  tls?: Tls;
+}
+
+type Right = true | ((request: unknown) => boolean) | undefined;
+type Call = grpc.ServerUnaryCall<unknown, unknown> | grpc.ServerWritableStream<unknown, unknown>;
+
+// Tokens are compared by digest, so the time that a comparison takes says nothing about them.
+const digest = (token: string) => hash('sha256', token);
+const statusOf = (error: unknown) => toGrpcStatus(error instanceof ServiceError ? error : internal(error));
+
+/** Serves clients over gRPC. Health is open, since probes carry no token; all else needs one. */
+export class GrpcServer {
+  readonly #grpc = new grpc.Server(channelOptions);
+  readonly #health = new HealthImplementation({ '': 'NOT_SERVING', [withDependencies]: 'NOT_SERVING' });
+  readonly #served: string[] = [];
+  readonly #roles = new Map<string, 'internal' | 'caller'>();
+  readonly #tls: Tls | undefined;
+
+  constructor({ internalToken, callerTokens, tls }: ServerSettings) {
+    for (const token of callerTokens) this.#roles.set(digest(token), 'caller');
+    this.#roles.set(digest(internalToken), 'internal');
+    this.#tls = tls;
+    this.#health.addToServer(this.#grpc);
+  }
+
+  serve<Service extends ServiceDefinition>(
+    service: Service,
+    client: Client<Service>,
+    rights: CallerRights<Service>,
+  ): void {
+    this.#served.push(service.fullName);
+    for (const [key, definition] of Object.entries(service.methods)) {
+      const right = rights[key] as Right;
+      this.#grpc.addService(
+        { [key]: toGrpcMethod(service, definition) },
+        {
+          [key]: definition.responseStream
+            ? this.#streamHandler(client[key] as StreamCall, right)
+            : this.#unaryHandler(client[key] as UnaryCall, right),
+        },
+      );
+    }
+  }
+
+  /** Answers with the port, which the system chooses when it is 0. */
+  listen(address: string): Promise<number> {
+    this.#addReflection();
+    const { cert, key, ca } = this.#tls ?? {};
+    const credentials =
+      cert && key
+        ? grpc.ServerCredentials.createSsl(
+            ca ?? null,
+            [{ cert_chain: cert, private_key: key }],
+            ca !== undefined,
+          )
+        : grpc.ServerCredentials.createInsecure();
+    return promisify(this.#grpc.bindAsync.bind(this.#grpc))(address, credentials);
+  }
+
+  setHealth(health: { own: boolean; withDependencies: boolean }): void {
+    const statusFor = (healthy: boolean) => (healthy ? 'SERVING' : 'NOT_SERVING');
+    for (const name of ['', ...this.#served]) this.#health.setStatus(name, statusFor(health.own));
+    this.#health.setStatus(withDependencies, statusFor(health.withDependencies));
+  }
+
+  /** Refuses new calls and waits for those under way, which are cut off after `graceMs`. */
+  async close(graceMs: number): Promise<void> {
+    this.setHealth({ own: false, withDependencies: false });
+    const timer = setTimeout(() => this.#grpc.forceShutdown(), graceMs);
+    await promisify(this.#grpc.tryShutdown.bind(this.#grpc))();
+    clearTimeout(timer);
+  }
+
+  #unaryHandler(handle: UnaryCall, right: Right): grpc.handleUnaryCall<unknown, unknown> {
+    const answer = async (call: Call) => handle(call.request, this.#admit(call, right));
+    return (call, respond) => {
+      answer(call).then(
+        (response) => respond(null, response),
+        (error: unknown) => respond(statusOf(error)),
+      );
+    };
+  }
+
+  #streamHandler(handle: StreamCall, right: Right): grpc.handleServerStreamingCall<unknown, unknown> {
+    const answer = async (call: grpc.ServerWritableStream<unknown, unknown>) => {
+      const context = this.#admit(call, right);
+      for await (const message of handle(call.request, context)) {
+        if (!call.write(message)) await once(call, 'drain', { signal: context.signal });
+      }
+    };
+    return (call) => {
+      answer(call).then(
+        () => call.end(),
+        (error: unknown) => call.emit('error', statusOf(error)),
+      );
+    };
+  }
+
+  #roleOf(token: string) {
+    const role = this.#roles.get(digest(token));
+    if (!role)
+      throw new ServiceError(401, 'unauthorized', 'The bearer token is not one that this service knows.');
+    return role;
+  }
+
+  #admit(call: Call, right: Right): CallContext {
+    const { token, requestId, actor } = fromMetadata(call.metadata);
+    const role = this.#roleOf(token);
+    if (role === 'caller' && right !== true && !right?.(call.request)) {
+      throw new ServiceError(403, 'forbidden', 'A caller token may not make this call.');
+    }
+    const controller = new AbortController();
+    call.once('cancelled', () => controller.abort());
+    const deadline = Number(call.getDeadline());
+    return {
+      requestId: requestId ?? randomUUID(),
+      actor: role === 'internal' ? actor : undefined,
+      deadline: Number.isFinite(deadline) ? deadline : undefined,
+      signal: controller.signal,
+    };
+  }
+
+  #addReflection() {
+    const descriptors = readFileSync(createRequire(import.meta.url).resolve('#dist/descriptors.binpb'));
+    const guard = (handle: grpc.handleBidiStreamingCall<unknown, unknown>): typeof handle => {
+      return (call) => {
+        try {
+          this.#roleOf(fromMetadata(call.metadata).token);
+          handle(call);
+        } catch (error) {
+          call.emit('error', statusOf(error));
+        }
+      };
+    };
+    new ReflectionService(loadFileDescriptorSetFromBuffer(descriptors), {
+      services: this.#served,
+    }).addToServer({
+      addService: (service, { ServerReflectionInfo }) =>
+        this.#grpc.addService(service, {
+          ServerReflectionInfo: guard(ServerReflectionInfo as grpc.handleBidiStreamingCall<unknown, unknown>),
+        }),
+    });
+  }
+}

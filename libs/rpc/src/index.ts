@@ -1,0 +1,6 @@
+export type { CallContext, CallerRights, Client, Handlers, ServiceDefinition } from './contract.ts';
+export { internal } from './failures.ts';
+export { GrpcChannel } from './grpc-channel.ts';
+export { GrpcServer } from './grpc-server.ts';
+export { createLocalClient } from './local-client.ts';
+export type { Tls } from './wire.ts';

@@ -1,0 +1,63 @@
+// What both ends of a gRPC connection agree on.
+import { type ChannelOptions, Metadata, type MethodDefinition as GrpcMethod } from '@grpc/grpc-js';
+import type { CallContext, Codec, MethodDefinition, ServiceDefinition } from './contract.ts';
+
+/** PEM files' contents. With `ca`, each side requires a certificate from that authority. */
+export interface Tls {
+  cert?: Buffer;
+  key?: Buffer;
+  ca?: Buffer;
+}
+
+/** Asking for this name's health also asks whether everything that the process calls is healthy. */
+export const withDependencies = 'toolyard';
+
+export const channelOptions: ChannelOptions = {
+  // Above the largest import and the largest catalog; the default is 4 MiB.
+  'grpc.max_receive_message_length': 128 * 1024 * 1024,
+  'grpc-node.max_session_memory': Number.MAX_SAFE_INTEGER,
+  'grpc.keepalive_time_ms': 10_000,
+  'grpc.keepalive_timeout_ms': 5_000,
+  'grpc.enable_channelz': 0,
+};
+
+function serializer(codec: Codec<unknown>) {
+  return (message: unknown) => {
+    const bytes = codec.encode(message).finish();
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  };
+}
+
+export function toGrpcMethod(
+  service: ServiceDefinition,
+  method: MethodDefinition,
+): GrpcMethod<unknown, unknown> {
+  return {
+    path: `/${service.fullName}/${method.name}`,
+    requestStream: false,
+    responseStream: method.responseStream,
+    requestSerialize: serializer(method.requestType),
+    requestDeserialize: (bytes) => method.requestType.decode(bytes),
+    responseSerialize: serializer(method.responseType),
+    responseDeserialize: (bytes) => method.responseType.decode(bytes),
+  };
+}
+
+export function toMetadata(token: string, { requestId, actor }: CallContext): Metadata {
+  const metadata = new Metadata();
+  metadata.set('authorization', `Bearer ${token}`);
+  if (requestId) metadata.set('x-request-id', requestId);
+  if (actor) metadata.set('toolyard-actor', actor);
+  return metadata;
+}
+
+export function fromMetadata(
+  metadata: Metadata,
+): { token: string } & Pick<CallContext, 'requestId' | 'actor'> {
+  const read = (key: string) => metadata.get(key)[0]?.toString();
+  return {
+    token: read('authorization')?.replace(/^Bearer /i, '') ?? '',
+    requestId: read('x-request-id'),
+    actor: read('toolyard-actor'),
+  };
+}

@@ -1,0 +1,198 @@
+import { setMaxListeners } from 'node:events';
+import { isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { assertMigrated, migrate, openDatabase } from '@toolyard/postgres';
+import {
+  type Client,
+  createLocalClient,
+  GrpcChannel,
+  GrpcServer,
+  type ServiceDefinition,
+} from '@toolyard/rpc';
+import type { Knex } from 'knex';
+import { type DestinationStream, type Logger, pino } from 'pino';
+import { locateDatabase, withStoredSecrets } from './data-folder.ts';
+import { explainError } from './explain-error.ts';
+import { type Host, type Service, StartupError } from './service.ts';
+import { type Environment, type HostSettings, hostSettings, readAddress, readSettings } from './settings.ts';
+
+export interface HostOptions {
+  /** Each after those that it calls. */
+  services: Service[];
+  env: Environment;
+  /** The whole platform is in this process, so it migrates, and may embed its database and generate secrets. */
+  allInOne: boolean;
+  /** Standard output by default. */
+  logTo?: DestinationStream;
+}
+
+export interface RunningHost {
+  log: Logger;
+  /** Reports not ready, refuses new work, drains, and closes resources in reverse order. */
+  stop(): Promise<void>;
+}
+
+const databasePingTimeoutMs = 2000;
+
+/** Checks every setting, then starts the services. A failure closes whatever had been opened. */
+export async function startHost({
+  services,
+  env: given,
+  allInOne,
+  logTo,
+}: HostOptions): Promise<RunningHost> {
+  const env = allInOne ? await withStoredSecrets(given, { generate: true }) : given;
+  const settings = readSettings(hostSettings, env);
+  const configured = services.map((service) => ({ service, values: readSettings(service.settings, env) }));
+  const elsewhere = new Set(services.flatMap(({ calls }) => calls));
+  for (const { name } of services) elsewhere.delete(name);
+  const addresses = new Map([...elsewhere].map((name) => [name as string, readAddress(name, env)]));
+
+  const log = pino({ level: settings.TOOLYARD_LOG_LEVEL, timestamp: pino.stdTimeFunctions.isoTime }, logTo);
+  const host = new ProcessHost(settings, addresses, log);
+  try {
+    await host.openDatabase(services, env, allInOne);
+    for (const { service, values } of configured) await service.start(values, host.lendTo(service));
+    await host.listen();
+  } catch (error) {
+    await host.stop();
+    throw error;
+  }
+  return host;
+}
+
+class ProcessHost implements RunningHost {
+  readonly log: Logger;
+  readonly #settings: HostSettings;
+  readonly #server: GrpcServer;
+  readonly #channels = new Map<string, GrpcChannel>();
+  readonly #localClients = new Map<ServiceDefinition, unknown>();
+  readonly #closers: (() => unknown)[] = [];
+  readonly #stopping = new AbortController();
+  #stopped: Promise<void> | undefined;
+  #db: Knex | undefined;
+  #started = false;
+
+  constructor(settings: HostSettings, addresses: Map<string, string>, log: Logger) {
+    const { TOOLYARD_GRPC_TLS_CERT: cert, TOOLYARD_GRPC_TLS_KEY: key, TOOLYARD_GRPC_TLS_CA: ca } = settings;
+    const tls = (cert ?? ca) && { cert, key, ca };
+    const token = settings.TOOLYARD_INTERNAL_TOKEN;
+    this.log = log;
+    this.#settings = settings;
+    this.#server = new GrpcServer({
+      internalToken: token,
+      callerTokens: settings.TOOLYARD_CALLER_TOKENS,
+      tls,
+    });
+    for (const [name, address] of addresses) {
+      const channel = new GrpcChannel({ address, token, tls });
+      this.#channels.set(name, channel);
+      this.#closers.push(() => channel.close());
+    }
+    setMaxListeners(0, this.#stopping.signal);
+  }
+
+  async openDatabase(services: Service[], env: Environment, allInOne: boolean) {
+    if (!services.some(({ migrations }) => migrations)) return;
+    const location = locateDatabase(env);
+    if (!allInOne && !('url' in location))
+      throw new StartupError('DATABASE_URL is required when services are split');
+    const database = await openDatabase(location, this.log);
+    this.#db = database.db;
+    this.#closers.push(() => database.close());
+    for (const { name, migrations } of services) {
+      if (migrations) await (allInOne ? migrate : assertMigrated)(database.db, name, migrations);
+    }
+  }
+
+  lendTo({ name }: Service): Host {
+    const log = this.log.child({ service: name });
+    const db = this.#db;
+    return {
+      log,
+      get db() {
+        if (!db) throw new Error(`The ${name} has no migrations, and so no database`);
+        return db;
+      },
+      stopping: this.#stopping.signal,
+      client: (contract) => this.#client(contract),
+      serve: (contract, handlers, openToCallers = {}) => {
+        const client = createLocalClient(contract, handlers, (...failure) => explainError(log, ...failure));
+        this.#localClients.set(contract, client);
+        this.#server.serve(contract, client, openToCallers);
+      },
+      own: (resource, close) => {
+        this.#closers.push(() => close(resource));
+        return resource;
+      },
+      isReady: async () => (await this.#checkHealth()).withDependencies,
+    };
+  }
+
+  async listen() {
+    if (this.#localClients.size > 0) {
+      const { TOOLYARD_GRPC_HOST: name, TOOLYARD_GRPC_PORT: port } = this.#settings;
+      const address = `${isIPv6(name) ? `[${name}]` : name}:${port}`;
+      await this.#server.listen(address).catch((cause: Error) => {
+        const reason = cause.message.includes('EADDRINUSE') ? 'the port is in use' : cause.message;
+        throw new StartupError(`Cannot listen on ${address} (TOOLYARD_GRPC_PORT): ${reason}`, { cause });
+      });
+      this.#closers.push(() => this.#server.close(this.#settings.TOOLYARD_DRAIN_MS));
+      this.log.info({ address }, 'Listening for gRPC');
+    }
+    this.#started = true;
+    this.#server.setHealth(await this.#checkHealth());
+    void this.#keepHealthCurrent();
+  }
+
+  stop() {
+    return (this.#stopped ??= this.#closeAll());
+  }
+
+  async #closeAll() {
+    this.#stopping.abort();
+    for (const close of this.#closers.toReversed()) {
+      try {
+        await close();
+      } catch (error) {
+        this.log.error({ err: error }, 'A resource did not close cleanly');
+      }
+    }
+  }
+
+  #client<Contract extends ServiceDefinition>(contract: Contract): Client<Contract> {
+    const [, owner = ''] = contract.fullName.split('.');
+    const client = this.#localClients.get(contract) ?? this.#channels.get(owner)?.client(contract);
+    if (!client)
+      throw new Error(`${contract.fullName} is neither served here nor among the service's \`calls\``);
+    return client as Client<Contract>;
+  }
+
+  async #checkHealth() {
+    const [database, ...dependencies] = await Promise.all([
+      this.#pingDatabase(),
+      ...[...this.#channels.values()].map((channel) => channel.isHealthy()),
+    ]);
+    const own = database && this.#started && !this.#stopping.signal.aborted;
+    return { own, withDependencies: own && dependencies.every(Boolean) };
+  }
+
+  async #pingDatabase() {
+    try {
+      await this.#db?.raw('select 1').timeout(databasePingTimeoutMs);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  async #keepHealthCurrent() {
+    for (let pauseMs = 100; ;) {
+      await sleep(pauseMs, undefined, { ref: false });
+      if (this.#stopping.signal.aborted) return;
+      const health = await this.#checkHealth();
+      this.#server.setHealth(health);
+      pauseMs = health.withDependencies ? 1000 : 100;
+    }
+  }
+}

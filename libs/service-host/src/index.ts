@@ -1,0 +1,4 @@
+export { locateDatabase, withStoredSecrets } from './data-folder.ts';
+export { type RunningHost, startHost } from './host.ts';
+export { type Host, type Service, type ServiceName, serviceNames, StartupError } from './service.ts';
+export { type Environment, readSettings, setting } from './settings.ts';

@@ -1,0 +1,50 @@
+import type { Migration } from '@toolyard/postgres';
+import type { CallerRights, Client, Handlers, ServiceDefinition } from '@toolyard/rpc';
+import type { Knex } from 'knex';
+import type { Logger } from 'pino';
+import type { z } from 'zod';
+
+/** In the order that they start, which puts each after those that it calls. */
+export const serviceNames = [
+  'sanitizer',
+  'discovery',
+  'registry',
+  'executor',
+  'orchestrator',
+  'gateway',
+] as const;
+export type ServiceName = (typeof serviceNames)[number];
+
+/** What a process lends to each service in it. */
+export interface Host {
+  readonly log: Logger;
+  /** Only for a service with migrations, which names its own schema in every query. */
+  readonly db: Knex;
+  /** Aborted when the process begins to stop: end open-ended streams, and claim no more background work. */
+  readonly stopping: AbortSignal;
+  /** A client for a service in this process or in another. */
+  client<Contract extends ServiceDefinition>(contract: Contract): Client<Contract>;
+  serve<Contract extends ServiceDefinition>(
+    contract: Contract,
+    handlers: Handlers<Contract>,
+    openToCallers?: CallerRights<Contract>,
+  ): void;
+  /** Closes the resource when the process stops, after everything that was owned later. */
+  own<Resource>(resource: Resource, close: (resource: Resource) => unknown): Resource;
+  /** Whether the database, and every service that this process calls, answer. False once it is stopping. */
+  isReady(): Promise<boolean>;
+}
+
+export interface Service<Settings = unknown> {
+  name: ServiceName;
+  calls: ServiceName[];
+  /** Its environment variables. Every service's are checked before any starts. */
+  settings: z.ZodType<Settings>;
+  /** For the PostgreSQL schema that bears the service's name. */
+  migrations?: Migration[];
+  /** Must not wait for a service in another process, which may start later. */
+  start(settings: Settings, host: Host): void | Promise<void>;
+}
+
+/** A reason not to start that the operator can mend from its message alone. */
+export class StartupError extends Error {}

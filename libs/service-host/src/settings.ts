@@ -1,0 +1,101 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { type ServiceName, StartupError } from './service.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+/** The kinds of value that a setting can have. */
+export const setting = {
+  integer: (fallback: number, { min = 1, max = Number.MAX_SAFE_INTEGER } = {}): z.ZodType<number> => {
+    const error = `must be a whole number ${max < Number.MAX_SAFE_INTEGER ? `from ${min} to ${max}` : `of at least ${min}`}`;
+    return z.coerce
+      .number({ error })
+      .int({ error, abort: true })
+      .min(min, error)
+      .max(max, error)
+      .default(fallback);
+  },
+  port: (fallback: number): z.ZodType<number> => setting.integer(fallback, { max: 65_535 }),
+  flag: (): z.ZodType<boolean> => z.stringbool('must be true or false').default(false),
+  secret: (): z.ZodString =>
+    z.string('is required').regex(/^[!-~]{16,}$/, 'must be at least 16 printable characters with no spaces'),
+  /** Comma-separated; empty when unset. */
+  list: <Item>(item: z.ZodType<Item, string>): z.ZodType<Item[]> =>
+    z
+      .string()
+      .default('')
+      .transform((text) => text.split(',').flatMap((part) => part.trim() || []))
+      .pipe(z.array(item)),
+};
+
+const file = z.string().transform((path, context) => {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    context.addIssue(`must name a readable PEM file (${(error as NodeJS.ErrnoException).code})`);
+    return z.NEVER;
+  }
+});
+
+export const databaseSettings = z.object({
+  DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// URL' }).optional(),
+  TOOLYARD_DATA_DIR: z.string().default('./.toolyard'),
+});
+
+export const hostSettings = z
+  .object({
+    TOOLYARD_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+    TOOLYARD_DRAIN_MS: setting.integer(45_000),
+    TOOLYARD_GRPC_HOST: z.string().default('127.0.0.1'),
+    TOOLYARD_GRPC_PORT: setting.port(50_051),
+    TOOLYARD_GRPC_PLAINTEXT: setting.flag(),
+    TOOLYARD_GRPC_TLS_CERT: file.optional(),
+    TOOLYARD_GRPC_TLS_KEY: file.optional(),
+    TOOLYARD_GRPC_TLS_CA: file.optional(),
+    TOOLYARD_INTERNAL_TOKEN: setting.secret(),
+    TOOLYARD_CALLER_TOKENS: setting.list(setting.secret()),
+  })
+  .refine((values) => !values.TOOLYARD_GRPC_TLS_CERT === !values.TOOLYARD_GRPC_TLS_KEY, {
+    path: ['TOOLYARD_GRPC_TLS_CERT'],
+    error: 'and TOOLYARD_GRPC_TLS_KEY must be set together',
+  })
+  .refine(
+    (values) =>
+      /^(localhost|::1|127(\.\d+){3})$/.test(values.TOOLYARD_GRPC_HOST) ||
+      values.TOOLYARD_GRPC_PLAINTEXT ||
+      values.TOOLYARD_GRPC_TLS_CERT,
+    {
+      path: ['TOOLYARD_GRPC_HOST'],
+      error:
+        "is not a loopback address, and merchants' tokens cross gRPC: set TOOLYARD_GRPC_TLS_CERT and " +
+        'TOOLYARD_GRPC_TLS_KEY, or TOOLYARD_GRPC_PLAINTEXT=true where a mesh encrypts',
+    },
+  );
+
+export type HostSettings = z.output<typeof hostSettings>;
+
+export function readAddress(service: ServiceName, env: Environment): string {
+  const name = `TOOLYARD_${service.toUpperCase()}_ADDR`;
+  const address = z
+    .string(`is required, because the ${service} is not in this process`)
+    .regex(/^[^\s,/]+:\d+(,[^\s,/]+:\d+)*$/, 'must be host:port');
+  return readSettings(z.object({ [name]: address }), env)[name]!;
+}
+
+/** Leaves out empty variables, which is how Compose and Kubernetes pass those that are unset. */
+export function withoutBlanks(env: Environment): Environment {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
+}
+
+/** The error names each bad setting, and never quotes a value, which may be a secret. */
+export function readSettings<Settings>(schema: z.ZodType<Settings>, env: Environment): Settings {
+  const result = schema.safeParse(withoutBlanks(env));
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => {
+    const separator = /^[a-z]/.test(message) ? ' ' : ': ';
+    return `${String(path[0])}${separator}${message}`;
+  });
+  throw new StartupError(problems.join('\n'));
+}
