@@ -1,0 +1,49 @@
+// Tells a service which of its rows must go: those of erased users and tenants, and those past retention.
+import { type Erasure, PartnerServiceDefinition, RuntimeServiceDefinition } from '@toolyard/contracts';
+import { repeat } from '@toolyard/postgres';
+import type { Host } from '@toolyard/service-host';
+
+/** Both may be called again for the same rows, also on several replicas at once. Delete in bounded batches. */
+export interface Purges {
+  /** Removes the tenant's rows, or that user's, that were made before the erasure. */
+  erase(erasure: Erasure & { created_at: Date }): Promise<void>;
+  /** Removes the partner's rows that were made before this time. */
+  expire(partnerId: string, before: Date): Promise<void>;
+}
+
+const erasurePollMs = 1000;
+// Work that was under way at an erasure may store its rows just after it, so each is purged until it is this old.
+const settleMs = 3000;
+const retentionSweepMs = 10 * 60_000;
+const dayMs = 86_400_000;
+
+export function followErasures(host: Host, follower: 'executor' | 'orchestrator', purges: Purges): void {
+  const runtime = host.client(RuntimeServiceDefinition);
+  const partners = host.client(PartnerServiceDefinition);
+
+  const erasing = repeat({ name: 'erasure', everyMs: erasurePollMs, log: host.log }, async (signal) => {
+    const settledBefore = Date.now() - settleMs;
+    const erasure_ids: string[] = [];
+    for (const erasure of (await runtime.listErasures({ follower }, { signal })).erasures) {
+      const created_at = erasure.created_at!;
+      await purges.erase({ ...erasure, created_at });
+      if (created_at.getTime() < settledBefore) erasure_ids.push(erasure.id);
+    }
+    if (erasure_ids.length === 0) return;
+    await runtime.acknowledgeErasures({ follower, erasure_ids }, { signal });
+    erasing.wake();
+  });
+  host.own(erasing, () => erasing.stop());
+
+  const expiring = repeat({ name: 'retention', everyMs: retentionSweepMs, log: host.log }, async (signal) => {
+    let cursor: string | undefined;
+    do {
+      const page = await partners.listPartners({ cursor }, { signal });
+      for (const { id, retention_days } of page.data) {
+        await purges.expire(id, new Date(Date.now() - retention_days * dayMs));
+      }
+      cursor = page.next_cursor;
+    } while (cursor);
+  });
+  host.own(expiring, () => expiring.stop());
+}
