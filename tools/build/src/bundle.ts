@@ -1,9 +1,14 @@
 // Bundles the command line, and each `*.worker.ts` as `workers/NAME.js`, which source finds as `#workers/NAME`.
-import { chmod, copyFile, readdir } from 'node:fs/promises';
+import { chmod, copyFile, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
-const outdir = process.argv[2] ?? 'dist';
+const { values, positionals } = parseArgs({
+  options: { clean: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const [outdir = 'dist'] = positionals;
 
 async function findWorkers(folder: string): Promise<{ in: string; out: string }[]> {
   const files = await readdir(folder, { recursive: true });
@@ -12,6 +17,7 @@ async function findWorkers(folder: string): Promise<{ in: string; out: string }[
     .map((file) => ({ in: path.join(folder, file), out: `workers/${path.basename(file, '.worker.ts')}` }));
 }
 
+if (values.clean) await rm(path.join(outdir, 'chunks'), { recursive: true, force: true });
 await build({
   entryPoints: [
     { in: 'tools/cli/src/main.ts', out: 'toolyard' },
