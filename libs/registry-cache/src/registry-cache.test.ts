@@ -1,0 +1,69 @@
+import { describe, expect, it } from 'vitest';
+import { RegistryCache } from './index.ts';
+
+function createCache(holds: 'tenants' | 'keys' = 'tenants') {
+  const feed: any = { isCurrent: true, subscribe: (listener) => Object.assign(feed, listener) };
+  const cache = new RegistryCache<any>(feed, { holds, maxEntries: 10, ownerOf: (value) => value });
+  const fill = (partner_id, tenant_ref) =>
+    cache.get(`${partner_id}/${tenant_ref}`, async () => ({ partner_id, tenant_ref }));
+  const cached = (...keys) => keys.filter((key) => cache.peek(key));
+  return { feed, cache, fill, cached };
+}
+
+function slowLoad() {
+  let finish;
+  const value = new Promise(
+    (resolve) => (finish = (version) => resolve({ partner_id: 'p', tenant_ref: 'a', version })),
+  );
+  return { load: () => value, finish };
+}
+
+describe('a cache of the registry', () => {
+  it('drops what a change names, and nothing else', async () => {
+    const { feed, fill, cached } = createCache();
+    await Promise.all([fill('p', 'a'), fill('p', 'b'), fill('q', 'a')]);
+    feed.changed({ partner_id: 'p', tenant_ref: 'a' });
+    feed.changed({ partner_id: 'q', keys: true });
+    expect(cached('p/a', 'p/b', 'q/a')).toEqual(['p/b', 'q/a']);
+    feed.changed({ partner_id: 'p' });
+    expect(cached('p/b', 'q/a')).toEqual(['q/a']);
+  });
+
+  it("drops a partner's keys when one is revoked", async () => {
+    const { feed, fill, cached } = createCache('keys');
+    await fill('p', 'a');
+    feed.changed({ partner_id: 'p', keys: true });
+    expect(cached('p/a')).toEqual([]);
+  });
+
+  it('neither keeps nor shares a fill that overlapped a change', async () => {
+    const { feed, cache } = createCache();
+    const [before, after] = [slowLoad(), slowLoad()];
+    const first = cache.get('key', before.load);
+    feed.changed({ partner_id: 'p', tenant_ref: 'a' });
+    const second = cache.get('key', after.load);
+    after.finish(2);
+    before.finish(1);
+    expect([(await first).version, (await second).version, cache.peek('key').version]).toEqual([1, 2, 2]);
+  });
+
+  it('does not keep a lone fill that overlapped a change', async () => {
+    const { feed, cache } = createCache();
+    const { load, finish } = slowLoad();
+    const pending = cache.get('key', load);
+    feed.changed({ partner_id: 'p' });
+    finish(1);
+    await pending;
+    expect(cache.peek('key')).toBeUndefined();
+  });
+
+  it('is not trusted while the stream is lost, and starts empty when it is back', async () => {
+    const { feed, fill, cached } = createCache();
+    await fill('p', 'a');
+    feed.isCurrent = false;
+    expect(cached('p/a')).toEqual([]);
+    feed.reset();
+    feed.isCurrent = true;
+    expect(cached('p/a')).toEqual([]);
+  });
+});

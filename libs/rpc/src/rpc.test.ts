@@ -1,0 +1,148 @@
+import { once } from 'node:events';
+import { RuntimeServiceDefinition } from '@toolyard/contracts';
+import { ServiceError } from '@toolyard/service-error';
+import { until } from '@toolyard/testing/until';
+import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { createLocalClient, GrpcChannel, GrpcServer, internal } from './index.ts';
+
+const script: any = {};
+const unexpected: unknown[] = [];
+const local = createLocalClient(
+  RuntimeServiceDefinition,
+  {
+    listErasures: (request, context) => script.unary(request, context),
+    reportHealth: async () => ({}),
+    watchChanges: (request, context) => script.stream(request, context),
+  } as any,
+  (error) => (unexpected.push(error), internal(error)),
+);
+
+const server = new GrpcServer({ internalToken: 'internal', callerTokens: ['caller'] });
+server.serve(RuntimeServiceDefinition, local, { listErasures: ({ follower }) => follower === 'open' });
+const address = `127.0.0.1:${await server.listen('127.0.0.1:0')}`;
+const channel = new GrpcChannel({ address, token: 'internal' });
+afterAll(async () => {
+  channel.close();
+  await server.close(100);
+});
+beforeEach(() => void unexpected.splice(0));
+
+function clientWith(settings) {
+  const other = new GrpcChannel({ address, ...settings });
+  onTestFinished(() => other.close());
+  return other.client(RuntimeServiceDefinition);
+}
+
+const request = { follower: 'executor' };
+
+describe.each([
+  ['in one process', local],
+  ['over gRPC', channel.client(RuntimeServiceDefinition)],
+])('a client %s', (_, client) => {
+  it('carries the request id and the actor', async () => {
+    script.unary = async (_, { requestId, actor }) => ({ erasures: [{ id: requestId, tenant_id: actor }] });
+    const { erasures } = await client.listErasures(request, { requestId: 'r-1', actor: 'admin' });
+    expect(erasures).toMatchObject([{ id: 'r-1', tenant_id: 'admin' }]);
+  });
+
+  it('carries a message larger than 4 MiB', async () => {
+    script.unary = async ({ follower }) => ({ erasures: [{ id: follower, tenant_id: '' }] });
+    const { erasures } = await client.listErasures({ follower: 'x'.repeat(5_000_000) });
+    expect(erasures[0].id).toHaveLength(5_000_000);
+  });
+
+  it('gets a ServiceError whole', async () => {
+    const options = { errors: [{ path: 'é', message: '必須' }], retryAfterSeconds: 3 };
+    script.unary = () => Promise.reject(new ServiceError(429, 'rate_limited', 'Trop vite\n100 %', options));
+    await expect(client.listErasures(request)).rejects.toMatchObject({
+      status: 429,
+      code: 'rate_limited',
+      message: 'Trop vite\n100 %',
+      ...options,
+    });
+  });
+
+  it('learns nothing of an unexpected error', async () => {
+    script.unary = () => Promise.reject(new Error('password=hunter2'));
+    const error = await client.listErasures(request).catch((error) => error);
+    expect([error.status, error.message.includes('hunter2'), unexpected.length]).toEqual([500, false, 1]);
+  });
+
+  it('stops waiting at its deadline, and the handler hears of it', async () => {
+    let signal;
+    script.unary = (_, context) => new Promise(() => (signal = context.signal));
+    await expect(client.listErasures(request, { deadline: Date.now() + 500 })).rejects.toMatchObject({
+      code: 'deadline_exceeded',
+    });
+    await until(() => signal.aborted);
+  });
+
+  it('cancels a call', async () => {
+    const caller = new AbortController();
+    let heard = false;
+    script.unary = async (_, { signal }) => {
+      caller.abort();
+      if (!signal.aborted) await once(signal, 'abort');
+      heard = true;
+    };
+    await expect(client.listErasures(request, { signal: caller.signal })).rejects.toMatchObject({
+      code: 'cancelled',
+    });
+    await until(() => heard);
+  });
+
+  it("ends a stream's handler when the caller leaves the loop", async () => {
+    let ended = false;
+    script.stream = async function* (_, { signal }) {
+      try {
+        yield { changes: [{ partner_id: 'p' }] };
+        await once(signal, 'abort');
+      } finally {
+        ended = true;
+      }
+    };
+    for await (const { changes } of client.watchChanges({})) {
+      expect(changes).toMatchObject([{ partner_id: 'p' }]);
+      break;
+    }
+    await until(() => ended);
+  });
+
+  it('gets the messages that came before a failure, then the failure', async () => {
+    script.stream = async function* () {
+      for (let sent = 0; sent < 3; sent++) yield { changes: [] };
+      throw new ServiceError(404, 'turn_not_found', 'Gone.');
+    };
+    let received = 0;
+    const read = async () => {
+      for await (const _ of client.watchChanges({})) {
+        received++;
+        await new Promise((resolve) => setTimeout(resolve, 10));
+      }
+    };
+    await expect(read()).rejects.toMatchObject({ code: 'turn_not_found' });
+    expect(received).toBe(3);
+  });
+});
+
+describe('a gRPC listener', () => {
+  it('refuses an unknown token', async () => {
+    await expect(clientWith({ token: 'guess' }).reportHealth({ findings: [] })).rejects.toMatchObject({
+      status: 401,
+    });
+  });
+
+  it('lets a caller token make only the calls that are open to it, and name no actor', async () => {
+    const caller = clientWith({ token: 'caller' });
+    script.unary = async (_, { actor }) => ({ erasures: actor ? [{ id: actor, tenant_id: '' }] : [] });
+    expect(await caller.listErasures({ follower: 'open' }, { actor: 'admin' })).toEqual({ erasures: [] });
+    await expect(caller.listErasures(request)).rejects.toMatchObject({ status: 403 });
+    await expect(caller.reportHealth({ findings: [] })).rejects.toMatchObject({ status: 403 });
+  });
+
+  it('reports its health', async () => {
+    expect(await channel.isHealthy()).toBe(false);
+    server.setHealth({ own: true, withDependencies: true });
+    expect(await channel.isHealthy()).toBe(true);
+  });
+});
