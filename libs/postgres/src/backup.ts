@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Knex } from 'knex';
 import type pg from 'pg';
+import { endOfDump, partSeparator } from './embedded/dump-format.ts';
 import { checkVersion } from './embedded/folder.ts';
 import { lockFolder } from './embedded/folder-lock.ts';
 import { runTask } from './embedded/thread.ts';
@@ -20,6 +21,8 @@ export async function dumpEmbedded(directory: string): Promise<string> {
 
 /** Loads a dump into an empty database, all or nothing. */
 export async function restoreDump(db: Knex, sql: string): Promise<void> {
+  if (!sql.trimEnd().endsWith(endOfDump))
+    throw new Error('This is not a whole Toolyard dump: its last line is missing.');
   await longTransaction(db, async (trx) => {
     const table = await trx('pg_catalog.pg_tables')
       .whereNotIn('schemaname', ['pg_catalog', 'information_schema'])
@@ -31,7 +34,7 @@ export async function restoreDump(db: Knex, sql: string): Promise<void> {
     }
     // Straight to the driver: knex would take each question mark in the data for a placeholder.
     const connection: pg.Client = await trx.client.acquireConnection();
-    await connection.query(sql);
+    for (const part of sql.split(partSeparator)) await connection.query(part);
     // A dump changes session settings, and this connection goes back to the pool.
     await trx.raw('reset all');
   });

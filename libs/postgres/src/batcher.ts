@@ -38,8 +38,14 @@ export class Batcher<Item, Result = void> {
   private due = false;
   private newest: Promise<unknown> | undefined;
 
-  constructor(options: BatcherOptions<Item, Result>) {
-    this.options = { sizeOf: () => 0, maxItems: 500, maxBytes: 4 * 2 ** 20, lingerMs: 0, ...options };
+  constructor({
+    write,
+    sizeOf = () => 0,
+    maxItems = 500,
+    maxBytes = 4 * 2 ** 20,
+    lingerMs = 0,
+  }: BatcherOptions<Item, Result>) {
+    this.options = { write, sizeOf, maxItems, maxBytes, lingerMs };
   }
 
   /** Settles once the item is committed or has failed. Refuses with 503 when the database has fallen far behind. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Knex } from 'knex';
 import type { Logger } from 'pino';
+import { isDatabaseUnavailable } from './errors.ts';
 import { repeat, type Repeating } from './repeat.ts';
 
 type Changes = Record<string, unknown>;
@@ -124,7 +125,7 @@ export class Leases<Row extends { id: string }> {
         .update({ ...set, due_at: this.expiry, lease_token: db.raw('gen_random_uuid()') })
         .returning('*');
     } catch (error) {
-      this.takeOverAfter = Infinity;
+      if (isDatabaseUnavailable(error)) this.takeOverAfter = Infinity;
       throw error;
     }
     this.takeOverAfter = Math.min(this.takeOverAfter, performance.now() + this.leaseMs / 2);

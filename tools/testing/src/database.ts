@@ -31,7 +31,11 @@ export async function createServerDatabase(serverUrl: string): Promise<TestDatab
   const name = `toolyard_test_${randomBytes(6).toString('hex')}`;
   const administer = async (sql: string): Promise<void> => {
     const server = await openDatabase({ url: serverUrl }, log);
-    await server.db.raw(sql, [name]).finally(() => server.close());
+    try {
+      await server.db.raw(sql, [name]);
+    } finally {
+      await server.close();
+    }
   };
   await administer('create database ??');
   const url = Object.assign(new URL(serverUrl), { pathname: name }).href;

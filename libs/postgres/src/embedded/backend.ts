@@ -1,14 +1,13 @@
 import type { PGlite } from '@electric-sql/pglite';
-import { maintain } from './maintenance.ts';
-import { concatenate, queryMessage, stateAfter } from './protocol.ts';
+import { Maintenance } from './maintenance.ts';
+import { concatenate, queryMessage, stateAfter, type BackendState } from './protocol.ts';
 import type { Packet } from './thread.ts';
 
 const idleTransactionMs = 5000;
-const maintenanceIntervalMs = 1000;
 
 /**
  * Shares PGlite's one backend among connections. A connection owns it from its request until the backend is idle
- * again, so for a whole transaction; the others wait in order. A crash rejects, which ends the thread.
+ * again, so for a whole transaction; the others wait in order. After a crash nothing more is served.
  */
 export class Backend {
   private waiting: Packet[] = [];
@@ -16,13 +15,16 @@ export class Backend {
   private idleTimer: NodeJS.Timeout | undefined;
   /** Connections that were ended from this side, whose requests may still be on their way here. */
   private readonly evicted = new Set<number>();
-  private maintenanceAt = 0;
+  private readonly maintenance: Maintenance;
   private steps = Promise.resolve();
 
   constructor(
     private readonly pglite: PGlite,
     private readonly reply: (packet: Packet) => void,
-  ) {}
+    private readonly onCrash: (error: unknown) => void,
+  ) {
+    this.maintenance = new Maintenance(pglite);
+  }
 
   receive(packet: Packet): void {
     this.enqueue(async () => {
@@ -44,6 +46,7 @@ export class Backend {
 
   private enqueue(step: () => Promise<void>): void {
     this.steps = this.steps.then(step).then(() => this.serveWaiting());
+    this.steps.catch(this.onCrash);
   }
 
   private async serveWaiting(): Promise<void> {
@@ -52,10 +55,7 @@ export class Backend {
       const { bytes, state } = await this.execute(packet.bytes);
       this.reply({ connection, bytes });
       this.setOwner(state === 'idle' ? undefined : connection);
-      if (state === 'idle' && performance.now() >= this.maintenanceAt) {
-        await maintain(this.pglite);
-        this.maintenanceAt = performance.now() + maintenanceIntervalMs;
-      }
+      if (state === 'idle') await this.maintenance.runIfDue();
     }
   }
 
@@ -83,7 +83,9 @@ export class Backend {
     this.setOwner(undefined);
   }
 
-  private async execute(request: Uint8Array): Promise<{ bytes: Uint8Array<ArrayBuffer>; state: string }> {
+  private async execute(
+    request: Uint8Array,
+  ): Promise<{ bytes: Uint8Array<ArrayBuffer>; state: BackendState }> {
     const chunks: Uint8Array[] = [];
     // Each chunk is a view of PostgreSQL's send buffer, which is about to be reused.
     await this.pglite.execProtocolRawStream(request, {
@@ -92,7 +94,7 @@ export class Backend {
     });
     const bytes = concatenate(chunks);
     const state = stateAfter(bytes);
-    if (state === 'crashed') throw new Error('PostgreSQL gave an incomplete reply.');
+    if (state === 'crashed') throw new Error('PostgreSQL failed in the middle of a request.');
     return { bytes, state };
   }
 }

@@ -24,9 +24,15 @@ export async function startEngine(location: string, log: Logger): Promise<Engine
   let closing: Promise<void> | undefined;
   let supervising: Promise<void>;
 
+  function failConnections(): void {
+    for (const socket of sockets.values()) socket.destroy(new Error('The embedded database stopped.'));
+  }
+
   /** Resolves, with the cause if it crashed, once the thread has ended and its connections have been failed. */
-  async function runThread(onReady?: () => void): Promise<unknown> {
-    let failure: unknown;
+  async function runThread(onReady?: () => void): Promise<Error | undefined> {
+    let failure: Error | undefined;
+    // Any that were opened since the last thread ended have had no answer.
+    failConnections();
     thread = startThread({ task: 'serve', directory });
     thread.on('error', (error) => (failure = error));
     thread.on('message', (packet: Packet | 'ready') => {
@@ -36,11 +42,11 @@ export async function startEngine(location: string, log: Logger): Promise<Engine
       else socket?.destroy(new Error('The embedded database rolled back a transaction that was left idle.'));
     });
     await new Promise((resolve) => thread.once('exit', resolve));
-    for (const socket of sockets.values()) socket.destroy(new Error('The embedded database stopped.'));
+    failConnections();
     return failure;
   }
 
-  async function supervise(firstRun: Promise<unknown>): Promise<void> {
+  async function supervise(firstRun: Promise<Error | undefined>): Promise<void> {
     let err = await firstRun;
     while (!closing) {
       log.error({ err }, 'The embedded database crashed and is being reopened');
@@ -59,7 +65,9 @@ export async function startEngine(location: string, log: Logger): Promise<Engine
         supervising = supervise(firstRun);
         resolve();
       });
-      void firstRun.then((cause) => reject(new Error(`The database in ${directory} did not open: ${cause}`)));
+      void firstRun.then((cause) =>
+        reject(new Error(`The database in ${directory} did not open: ${cause?.message}`)),
+      );
     });
   } catch (error) {
     await unlock();

@@ -38,14 +38,27 @@ function syncDirectory(directory: string): void {
   }
 }
 
+const settings = [
+  'wal_sync_method=fsync',
+  // A smaller sample keeps ANALYZE, which holds up every query, short.
+  'default_statistics_target=20',
+];
+
 /** Opens PGlite so that a commit is on disk before it is acknowledged. */
-export function openPglite(directory: string): Promise<PGlite> {
-  return PGlite.create(`file://${directory}`, {
-    startParams: [
-      ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
-      '-c',
-      'wal_sync_method=fsync',
-    ],
-    extensions: { realFsync },
-  });
+export async function openPglite(directory: string): Promise<PGlite> {
+  const flags = PGlite.defaultStartParams.filter((flag) => flag !== '-F');
+  let reason: string | undefined;
+  try {
+    return await PGlite.create(`file://${directory}`, {
+      startParams: [...flags, ...settings.flatMap((setting) => ['-c', setting])],
+      extensions: { realFsync },
+      // PGlite's own error never says why it could not start.
+      onStderr(line) {
+        reason ??= /(?:FATAL|PANIC): +(.*)/.exec(line)?.[1];
+        return false;
+      },
+    });
+  } catch (error) {
+    throw reason ? new Error(reason) : error;
+  }
 }

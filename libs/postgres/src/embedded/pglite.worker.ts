@@ -11,8 +11,14 @@ const { task, directory }: ThreadData = workerData;
 const pglite = await openPglite(directory);
 
 if (task === 'serve') {
-  const backend = new Backend(pglite, (packet) =>
-    port.postMessage(packet, packet.bytes ? [packet.bytes.buffer] : []),
+  const backend = new Backend(
+    pglite,
+    (packet) => port.postMessage(packet, packet.bytes ? [packet.bytes.buffer] : []),
+    // Uncaught, it ends this thread and reaches the main one, which starts another.
+    (error) =>
+      process.nextTick(() => {
+        throw error;
+      }),
   );
   port.on('message', (packet: Packet | 'close') => {
     if (packet === 'close') backend.close(() => process.exit());

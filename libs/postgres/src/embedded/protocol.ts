@@ -4,6 +4,8 @@ const code = (letter: string): number => letter.charCodeAt(0);
 export const messageType = { startup: 0, query: code('Q'), sync: code('S') };
 
 const readyForQuery = code('Z');
+const errorResponse = code('E');
+const fatalSeverity = /^S(?:FATAL|PANIC)/;
 const idle = code('I');
 // CommandComplete, ErrorResponse, EmptyQueryResponse and, for a startup, Authentication.
 const outcomes = new Set(['C', 'E', 'I', 'R'].map(code));
@@ -25,14 +27,18 @@ export function queryMessage(sql: string): Uint8Array {
   return message;
 }
 
-/** What a reply says of the backend. PGlite swallows its own crashes; an incomplete reply is the only sign. */
-export function stateAfter(reply: Uint8Array): 'idle' | 'in-transaction' | 'crashed' {
-  const view = new DataView(reply.buffer, reply.byteOffset, reply.length);
+export type BackendState = 'idle' | 'in-transaction' | 'crashed';
+
+/** What a reply says of the backend. PGlite swallows its own crashes, so the reply is the only sign of one. */
+export function stateAfter(reply: Uint8Array): BackendState {
+  const view = Buffer.from(reply.buffer, reply.byteOffset, reply.length);
   let hasOutcome = false;
   let type = 0;
   let offset = 0;
-  for (; offset + 5 <= reply.length; offset += 1 + view.getUint32(offset + 1)) {
-    type = view.getUint8(offset);
+  for (; offset + 5 <= reply.length; offset += 1 + view.readUInt32BE(offset + 1)) {
+    type = view.readUInt8(offset);
+    if (type === errorResponse && fatalSeverity.test(view.toString('latin1', offset + 5, offset + 11)))
+      return 'crashed';
     hasOutcome ||= outcomes.has(type);
   }
   if (!hasOutcome || type !== readyForQuery || offset !== reply.length) return 'crashed';
