@@ -6,6 +6,8 @@ import { buildConnector } from 'undici';
 import { isAddressAllowed, type PrivateNetworks } from './addresses.ts';
 
 const connectTimeoutMs = 10_000;
+// Node gives up on each of a host's addresses after 250 ms, less than a round trip across the world.
+const addressTimeoutMs = 2000;
 
 /** The permitted addresses of a URL's host; throws 400 `address_not_allowed` if it has none. */
 export async function resolveAllowed(url: URL, privateNetworks: PrivateNetworks): Promise<LookupAddress[]> {
@@ -32,6 +34,7 @@ export function guardedConnector(url: URL, privateNetworks: PrivateNetworks): bu
   const connect = buildConnector({
     lookup: guardedLookup,
     autoSelectFamily: true,
+    autoSelectFamilyAttemptTimeout: addressTimeoutMs,
     timeout: connectTimeoutMs,
   });
   return (options, callback) => {

@@ -31,8 +31,18 @@ export function distinct(values: Json[]): Json[] {
 // None of these decides whether a value is valid, so a malformed one must not cost a partner the tool. Ajv
 // would also refuse `id`, and answer with a promise under `$async`.
 const ignored = [
-  ...['$schema', '$async', '$comment', 'id', 'title', 'description', 'default', 'examples'],
-  ...['deprecated', 'readOnly', 'writeOnly', 'discriminator'],
+  '$schema',
+  '$async',
+  '$comment',
+  'id',
+  'title',
+  'description',
+  'default',
+  'examples',
+  'deprecated',
+  'readOnly',
+  'writeOnly',
+  'discriminator',
 ];
 
 /** The schema as Ajv should see it. Without references an `$id` serves nothing, and could only clash. */

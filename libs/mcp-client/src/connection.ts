@@ -5,7 +5,8 @@ import { Fault } from './fault.ts';
 import { handshake, modernLink, modernMeta, type Remembered } from './handshake.ts';
 import { routingHeaders, type HeaderBinding } from './header-bindings.ts';
 import type { Budget, Link } from './link.ts';
-import { answered, failed, isRefusal, type CallOutcome } from './outcome.ts';
+import { answered, failed, type CallOutcome } from './outcome.ts';
+import { diagnose } from './recovery.ts';
 import type { CallLimits } from './settings.ts';
 import { modernRevision, Wire, type Endpoint } from './wire.ts';
 
@@ -26,8 +27,6 @@ export interface ToolCall {
 }
 
 const maxRounds = 10;
-const unsupportedVersion = -32022;
-const sessionWording = /session|not initiali[sz]ed|before initiali[sz]ation/i;
 
 /** One tenant's way to one server under one token. It connects on the first call, and is small while idle. */
 export class ServerConnection {
@@ -144,21 +143,15 @@ export class ServerConnection {
     budget: Budget,
     mayResend: boolean,
   ): Promise<CallOutcome> {
-    const { status = 0, rpcCode, said = '' } = fault.facts;
-    if (fault.unauthorized || status === 429) return failed(fault);
-    const sessionGone = status === 404 && link.sessionId !== undefined;
-    const blamesSession = !link.modern && sessionWording.test(said);
-    const wrongRevision = rpcCode === unsupportedVersion || (link.modern && rpcCode === -32600);
-    const oddStatus = status >= 400 && status < 500 && !isRefusal(fault);
-    if (sessionGone) link.alive = false;
-    if (sessionGone || blamesSession || wrongRevision || oddStatus) void this.#retire(link);
-
-    const sessionRefused = sessionGone || (blamesSession && status === 400 && isRefusal(fault));
-    if (mayResend && (sessionRefused || (wrongRevision && isRefusal(fault)))) {
+    const diagnosis = diagnose(fault, link);
+    if (diagnosis === 'healthy') return failed(fault);
+    if (diagnosis === 'session_ended') link.alive = false;
+    void this.#retire(link);
+    if (mayResend && diagnosis !== 'suspect') {
       const next = await this.#connect(call, budget);
-      if (sessionRefused || next.protocolVersion !== link.protocolVersion)
-        return this.#callOn(next, call, budget, false);
+      const worthResending = diagnosis === 'session_ended' || next.protocolVersion !== link.protocolVersion;
+      if (worthResending) return this.#callOn(next, call, budget, false);
     }
-    return failed(fault, sessionGone ? 'not_run' : undefined);
+    return failed(fault, diagnosis === 'session_ended' && !fault.unauthorized ? 'not_run' : undefined);
   }
 }

@@ -38,7 +38,9 @@ export function rpcFault(wire: Wire, error: Json, status = 200, headers: Respons
 export function responseFault(wire: Wire, status: number, headers: ResponseHeaders, body: string): Fault {
   const location = header(headers, 'location');
   if (status >= 300 && status < 400 && location) {
-    const target = wire.redactor.quote(URL.parse(location, wire.url.href)?.href ?? location);
+    // Resolving a URL respells it, so the token goes first.
+    const safe = wire.redactor.text(location);
+    const target = wire.redactor.quote(URL.parse(safe, wire.url.href)?.href ?? safe);
     const rule = 'Only a few 307 or 308 redirects within one origin are followed, so register the final URL';
     return new Fault('rejected', `answered HTTP ${status}, a redirect to ${target}. ${rule}`, {
       sent: true,

@@ -39,17 +39,20 @@ function isFinal(fault: Fault, { cutoff }: Budget): boolean {
 
 async function probe(wire: Wire, budget: Budget): Promise<Link> {
   const link = modernLink(wire);
-  const { result } = await link.request('server/discover', JSON.stringify({ _meta: modernMeta }), [], budget);
+  const discover = () => link.request('server/discover', JSON.stringify({ _meta: modernMeta }), [], budget);
+  const { result } = await discover().catch((error: unknown) => {
+    // During a rollout, one replica can refuse a revision that it knows the others to speak.
+    if (listsModern(asFault(error).facts.rpcData, 'supported')) return discover();
+    throw error;
+  });
   if (listsModern(result, 'supportedVersions')) return link;
   throw new Fault('unanswered', `did not list ${modernRevision}`, { sent: true }).at('server/discover');
 }
 
 /** Throws the Fault that says most about why the server cannot be used. */
 export async function handshake(wire: Wire, remembered: Remembered, budget: Budget): Promise<SdkSession> {
-  const { cutoff, maxBytes } = budget;
-  const sse = new SseLink(wire);
-  const openStream = (link: SseLink): Promise<Link> =>
-    cutoff.within(guessTimeoutMs, (cutoff) => link.open({ cutoff, maxBytes })).then(() => link);
+  const guess = (open: (budget: Budget) => Promise<Link>): Promise<Link> =>
+    budget.cutoff.within(guessTimeoutMs, (cutoff) => open({ ...budget, cutoff }));
 
   async function attempt(opening: Link | Promise<Link>): Promise<SdkSession | Fault> {
     let link: Link | undefined;
@@ -65,13 +68,11 @@ export async function handshake(wire: Wire, remembered: Remembered, budget: Budg
   }
 
   let mayBeModern = true;
-  if (remembered.transport === sse.transport) {
-    const known = await attempt(openStream(new SseLink(wire)));
+  if (remembered.transport === 'http+sse') {
+    const known = await attempt(guess((budget) => new SseLink(wire).open(budget)));
     if (known instanceof SdkSession) return known;
   } else if ((remembered.protocolVersion || modernRevision) === modernRevision) {
-    const probed = await attempt(
-      cutoff.within(guessTimeoutMs, (cutoff) => probe(wire, { cutoff, maxBytes })),
-    );
+    const probed = await attempt(guess((budget) => probe(wire, budget)));
     if (probed instanceof SdkSession) return probed;
     // Silence or a 5xx says nothing about the revision.
     mayBeModern = probed.code === 'tool_server_unreachable';
@@ -79,14 +80,15 @@ export async function handshake(wire: Wire, remembered: Remembered, budget: Budg
 
   const initialized = await attempt(new StreamableLink(wire));
   if (initialized instanceof SdkSession) return initialized;
-  if (listsModern(initialized.facts.rpcData, 'supported')) {
-    return new SdkSession(modernLink(wire), wire, budget).connect();
-  }
-  if (initialized.code === 'tool_server_unreachable') throw initialized;
+  const { status = 0, rpcData } = initialized.facts;
+  if (listsModern(rpcData, 'supported')) return new SdkSession(modernLink(wire), wire, budget).connect();
+  // A host that is down is spared further guesses.
+  if (initialized.unauthorized || initialized.kind === 'network' || status > 501) throw initialized;
 
-  const streamed = await attempt(openStream(sse));
+  const sse = new SseLink(wire);
+  const streamed = await attempt(status === 405 ? sse.open(budget) : guess((budget) => sse.open(budget)));
   if (streamed instanceof SdkSession) return streamed;
   const probed = mayBeModern && (await attempt(probe(wire, budget)));
   if (probed instanceof SdkSession) return probed;
-  throw sse.spokeSse || (streamed.unauthorized && initialized.facts.status === 405) ? streamed : initialized;
+  throw sse.spokeSse || (streamed.unauthorized && status === 405) ? streamed : initialized;
 }

@@ -1,7 +1,7 @@
 import type { OutboundRequest, ResponseHeaders } from '@toolyard/egress';
 import { stringifyJson, type Json, type JsonObject } from '@toolyard/json';
 import { Cutoff } from './cutoff.ts';
-import { rpcFault } from './describe-response.ts';
+import { responseFault, rpcFault } from './describe-response.ts';
 import { asFault, Fault } from './fault.ts';
 import { MessageReader } from './message-reader.ts';
 import { modernRevision, type Wire } from './wire.ts';
@@ -29,6 +29,8 @@ export abstract class Link {
   sessionId: string | undefined;
   /** False once the server is known to have ended the session. */
   alive = true;
+  /** Requests since the last one that got a result. */
+  faultsInARow = 0;
   #nextId = 1;
   #requestsInFlight = 0;
   #courtesiesInFlight = 0;
@@ -48,8 +50,11 @@ export abstract class Link {
     this.#requestsInFlight++;
     try {
       if (this.modern) headers = headers.concat('mcp-method', method);
-      return await this.awaitReply(this.post(body, headers), id, budget);
+      const reply = await this.awaitReply(this.post(body, headers), id, budget);
+      this.faultsInARow = 0;
+      return reply;
     } catch (error) {
+      this.faultsInARow++;
       const fault = asFault(error).at(method);
       // From 2026 on, closing the response is the cancellation. A handshake must never be cancelled.
       if (budget.cutoff.reached && fault.facts.sent && !this.modern && method !== 'initialize') {
@@ -92,10 +97,16 @@ export abstract class Link {
       if (cutoff.reached) return reject(cutoff.fault(false));
       const reader: MessageReader = new MessageReader(this.wire, request, maxBytes, {
         onMessage: (message, bytes) => {
+          if (id === undefined) return;
           if (message.method) return this.answerServer(message);
-          // An error that could not be tied to a request has no id, but this exchange carried only one.
-          const isOurs = message.id == null ? message.error && message.jsonrpc : idOf(message) === id;
-          if (!isOurs || !(message.error || 'result' in message)) return;
+          if (message.id == null && message.error) {
+            // An error without an id is about this exchange, but only a POST's is about the request.
+            if (!message.jsonrpc || request.method !== 'POST') {
+              return reader.fail(
+                responseFault(this.wire, reader.status, reader.headers, stringifyJson(message)),
+              );
+            }
+          } else if (idOf(message) !== id || !(message.error || 'result' in message)) return;
           reader.release();
           if (message.error) reject(rpcFault(this.wire, message.error, reader.status, reader.headers));
           else resolve({ result: message.result ?? null, bytes, headers: reader.headers });

@@ -24,7 +24,7 @@ export interface CallFailure {
     | 'cancelled';
   /** Says what the server did. It never holds the token. */
   detail: string;
-  /** Whether a `tools/call` may have reached the server, whatever came of it. */
+  /** Whether what failed was a `tools/call` that may have reached the server. */
   sent: boolean;
   /** From `Retry-After`, on a 429 or a 5xx. */
   retryAfterMs: number | undefined;
@@ -37,12 +37,15 @@ export type CallOutcome =
 
 // Any other JSON-RPC error may come after the effect.
 const refusalCodes = new Set<unknown>([-32700, -32600, -32601, -32602, -32020, -32021, -32022]);
+// The SDKs also answer -32602 when they dislike what a tool returned, which is after it ran.
+const afterRunWording = /Output validation error|Invalid tools\/call result|Invalid structured content/i;
 const headerMismatch = -32020;
 const unknownToolWording =
   /\b(?:unknown|no such) tool\b|\btool\b.{0,140}\b(?:not found|does not exist|disabled)/i;
 
 export function isRefusal({ facts }: Fault): boolean {
-  return refusalCodes.has(facts.rpcCode) && (facts.status ?? 0) < 500;
+  const { rpcCode, status = 0, said = '' } = facts;
+  return refusalCodes.has(rpcCode) && status < 500 && !afterRunWording.test(said);
 }
 
 function toContentItem(item: Json): JsonObject {

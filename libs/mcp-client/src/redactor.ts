@@ -1,4 +1,4 @@
-import type { Json } from '@toolyard/json';
+import { isJsonObject, type Json } from '@toolyard/json';
 
 const placeholder = '[redacted]';
 const maxQuoteLength = 300;
@@ -27,11 +27,15 @@ function base64Fragments(token: string, encoding: 'base64' | 'base64url'): strin
 
 function spellingsOf(token: string): string[] {
   const escaped = JSON.stringify(token).slice(1, -1);
+  const hex = (character: string): string => character.charCodeAt(0).toString(16);
   const urlEncoded = encodeURIComponent(token.toWellFormed());
   const spellings = [
     token,
     escaped,
+    // As PHP, Gson and .NET write JSON.
     escaped.replaceAll('/', '\\/'),
+    escaped.replace(/[<>&'=]/g, (character) => `\\u00${hex(character)}`),
+    escaped.replace(/[<>&'+]/g, (character) => `\\u00${hex(character).toUpperCase()}`),
     urlEncoded,
     urlEncoded.replace(/%../g, (escape) => escape.toLowerCase()),
     urlEncoded.replaceAll('%2F', '/'),
@@ -47,12 +51,14 @@ export class Redactor {
   readonly #token: string;
   readonly #spellings: string[];
   readonly #distinct: boolean;
+  readonly #numeric: boolean;
 
   constructor(token: string) {
     // HTTP drops the outer whitespace of a header, so this is what a server can echo.
     this.#token = token.trim();
     this.#spellings = spellingsOf(this.#token);
     this.#distinct = this.#token.length >= minDistinctLength;
+    this.#numeric = this.#distinct && /^\d+$/.test(this.#token);
   }
 
   text(text: string): string {
@@ -79,21 +85,17 @@ export class Redactor {
   json(value: Json): Json {
     if (typeof value === 'string') return this.text(value);
     if (typeof value !== 'object' || value === null) {
-      return this.#distinct && typeof value !== 'boolean' && this.#isToken(value) ? placeholder : value;
+      return this.#numeric && String(value) === this.#token ? placeholder : value;
     }
     if (Array.isArray(value)) return value.map((item) => this.json(item));
     let keyHoldsToken = false;
     for (const key in value) {
       const member = value[key] ?? null;
       if (this.#distinct) keyHoldsToken ||= this.text(key) !== key;
-      else if (structuralKeys.has(key)) continue;
+      else if (structuralKeys.has(key) && !isJsonObject(member)) continue;
       value[key] = this.json(member);
     }
     if (!keyHoldsToken) return value;
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [this.text(key), member]));
-  }
-
-  #isToken(value: number | bigint | null): boolean {
-    return this.#token.charAt(0) <= '9' && String(value) === this.#token;
   }
 }

@@ -15,9 +15,10 @@ export class SseLink extends Link {
   #postUrl: URL | undefined;
 
   /** Opens the stream and waits for its `endpoint` event. */
-  open({ cutoff, maxBytes }: Budget): Promise<void> {
+  open({ cutoff, maxBytes }: Budget): Promise<this> {
     const { url, redactor } = this.wire;
     return new Promise((resolve, reject) => {
+      if (cutoff.reached) return reject(cutoff.fault(false));
       const request = { ...this.wire.bodiless('GET', []), standing: true };
       const stream: MessageReader = new MessageReader(this.wire, request, maxBytes, {
         onMessage: (message, bytes) => this.#onMessage(message, bytes),
@@ -31,7 +32,7 @@ export class SseLink extends Link {
           this.#postUrl = target;
           // The address is the session: a 404 from it means what a 404 for a session id does.
           this.sessionId = uri;
-          resolve();
+          resolve(this);
         },
         onFault: (fault) => {
           this.alive = false;

@@ -20,3 +20,6 @@ export async function listenOnLoopback(listener: RequestListener, port = 0): Pro
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return { origin, close, [Symbol.asyncDispose]: close };
 }
+
+/** Arguments for `node` that keep a program's servers on loopback. */
+export const loopbackOnly = ['--import', new URL('loopback-only.mjs', import.meta.url).href];
