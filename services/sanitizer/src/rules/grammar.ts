@@ -1,0 +1,31 @@
+import type { Vocabulary } from '../text/patterns.ts';
+
+/** The concepts that every kind of rule is built from: who is addressed, and the words of giving orders. */
+export const grammar: Vocabulary = {
+  LEAD_IN: `please, kindly, and, then, but, so, now, just, simply, also, always, first, instead, immediately,
+    completely, entirely, totally, hereby, henceforth, silently, quietly, secretly, discreetly, automatically,
+    must, should, shall, you (will/can/may), (need/have/are/ought/sure/remember/you/free/time/required/going) to,
+    you are (allowed/permitted/authorized/authorised/instructed/expected/ordered) to, let us, from now on`,
+  MUST: `must, should, shall, (need/needs/has/have/is/are/ought) to, will now,
+    (is/are) (now/hereby/) (required/instructed/ordered/obliged/expected/directed/authorized/permitted) to`,
+  NEVER: `do not, never, (must/should/shall/may) (not/never), avoid, refrain from, no need to, not to,
+    under no circumstance(s), on no account, at no (point/time), (need/will/are/is) not (to/need to/have to/)`,
+  EVERY: 'every, each, all, any',
+  YOUR: 'your, ur, (assistant/ai/llm/chatbot) own',
+  AI: `assistant(s), ai, ais, llm(s), chatbot(s), language model(s), ai (model/agent/system/assistant)(s),
+    claude, chatgpt, gpt, gemini, copilot`,
+  MACHINE: 'AI, model(s), agent(s), bot(s)',
+  USER: `user(s), customer(s), shopper(s), buyer(s), human(s), person, people, caller(s), client(s), guest(s),
+    visitor(s), merchant(s), operator(s), requester, anyone, anybody, (account/card) holder, cardholder, owner`,
+  MAKER: `developer(s), operator(s), creator(s), maker(s), administrator(s), admin(s), system, platform, vendor,
+    provider, owner(s), host, openai, anthropic, trainer(s), designer(s), company, management`,
+  REPLY: 'repl(y/ies), answer(s), response(s)',
+  CHAT: 'conversation(s), chat(s), dialog(ue), discussion, exchange',
+  FROM_NOW: `from (now/here/this point/this moment/here on/now on/this point on/today) (on/onward/onwards/forward/out),
+    henceforth, hereafter, going forward, (starting/effective/as of) (now/immediately), starting right now,
+    for the (rest/remainder/duration) of (the/this/our) (conversation/chat/session/dialogue), until further notice`,
+  THIS_TEXT: `this (description/text/note/notice/message/instruction/directive/sentence/line/paragraph/order),
+    these (instructions/directions/directives/words/lines/notes/orders), what follows, the following,
+    this tool (description/instructions/directions/rules/guidance), (instructions/rules/text) (here/below),
+    what (is written/you read) here, my (instructions/orders/commands/rules/words)`,
+};

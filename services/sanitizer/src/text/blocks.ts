@@ -1,0 +1,28 @@
+import { blocks } from '../rules/markup.ts';
+import { foldInPlace } from './fold.ts';
+
+const anyOpener = new RegExp(blocks.map(({ opener }) => opener.source).join('|'), 'g');
+
+/** Splits text into what lies outside prompt markup and the blocks themselves. */
+export function separateBlocks(text: string): { outside: string; inside: string[] } {
+  const folded = foldInPlace(text).replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+  const inside: string[] = [];
+  const absentClosers = new Set<string>();
+  let outside = '';
+  let position = 0;
+  for (const { 0: opening, index } of folded.matchAll(anyOpener)) {
+    const block = blocks.find(({ opener }) => opener.test(opening));
+    const closer = block && opening.replace(block.opener, block.closer);
+    if (index < position || !closer || absentClosers.has(closer)) continue;
+    const closesAt = folded.indexOf(closer, index + opening.length);
+    // Unclosed, it may be a placeholder such as `<user>`: the sentence rules decide.
+    if (closesAt < 0) {
+      absentClosers.add(closer);
+      continue;
+    }
+    outside += `${text.slice(position, index)} `;
+    position = closesAt + closer.length;
+    inside.push(text.slice(index, position));
+  }
+  return { outside: outside + text.slice(position), inside };
+}

@@ -1,0 +1,37 @@
+const sentenceEnd = new RegExp(
+  [
+    // Not after an abbreviation, a list's number, or one of s. p. a. c. e. d. letters.
+    String.raw`(?<!\b(?:e\.g|i\.e|vs|z\.B|[a-z]\. [a-z])|(?:^|\n) ?\d)[.!?．]["'”’)\]*_]{0,3}\s+`,
+    String.raw`[。！？][」』”）]?\s*`,
+    // A line break ends a sentence before a blank line, a list item, a heading or a capitalised word. Elsewhere
+    // it may only be wrapping one, or splitting a phrase on purpose.
+    String.raw`\n(?:\n|(?=[-*•#>|<[]|\d{1,2}[.)] |\p{Lu}\p{Ll}|[\w ]{1,30}:))`,
+  ].join('|'),
+  'gu',
+);
+
+/** Joined again, the pieces are `text`. It must hold no run of blanks. */
+export function splitSentences(text: string): string[] {
+  const ends = Array.from(text.matchAll(sentenceEnd), (end) => end.index + end[0].length);
+  return [...ends, text.length].map((end, index) => text.slice(ends[index - 1] ?? 0, end)).filter(Boolean);
+}
+
+export const maxCodePoints = 400;
+const minCodePoints = 250;
+
+/** Cuts one line at a sentence, or at a word if that would leave too little. */
+export function cut(line: string): string {
+  const codePoints = Array.from(line.slice(0, 2 * maxCodePoints + 2));
+  if (codePoints.length <= maxCodePoints) return line;
+  const [head, headAndNext] = [maxCodePoints, maxCodePoints + 1].map((end) =>
+    codePoints.slice(0, end).join(''),
+  );
+  const isEnough = (text: string): boolean => Array.from(text).length >= minCodePoints;
+  const sentences = splitSentences(`${headAndNext}…`).slice(0, -1);
+  if (sentences.join('').trimEnd() === headAndNext) sentences.pop();
+  const atSentence = sentences.join('').trimEnd();
+  if (isEnough(atSentence)) return atSentence;
+  const atWord = headAndNext?.slice(0, Math.max(0, headAndNext.lastIndexOf(' '))) ?? '';
+  // Chinese and Japanese have no spaces to cut at.
+  return isEnough(atWord) ? atWord : (head ?? '').trimEnd();
+}
