@@ -19,6 +19,8 @@ export interface ToolCall {
   headerBindings?: HeaderBinding[] | undefined;
   /** Goes into `params._meta`. */
   meta?: Record<string, Json | undefined> | undefined;
+  /** The W3C trace context of the call, which goes into `params._meta.traceparent`. */
+  traceparent?: string | undefined;
   /** Goes into the `Idempotency-Key` header. */
   idempotencyKey?: string | undefined;
   /** For everything, a handshake included. */
@@ -99,11 +101,15 @@ export class ServerConnection {
   }
 
   async #callOn(link: Link, call: ToolCall, budget: Budget, mayResend: boolean): Promise<CallOutcome> {
-    const { name, headerBindings, idempotencyKey } = call;
+    const { name, headerBindings, idempotencyKey, traceparent } = call;
     const argumentsJson = call.argumentsJson || '{}';
     const headers = link.modern ? routingHeaders(name, argumentsJson, headerBindings) : [];
     if (idempotencyKey) headers.push('idempotency-key', idempotencyKey);
-    const meta = stringifyJson(link.modern ? { ...call.meta, ...modernMeta } : (call.meta ?? {}));
+    const meta = stringifyJson({
+      ...call.meta,
+      ...(traceparent && { traceparent }),
+      ...(link.modern && modernMeta),
+    });
     const params = `"name":${JSON.stringify(name)},"arguments":${argumentsJson},"_meta":${meta}`;
 
     for (let round = 1, state = ''; ; round++) {
