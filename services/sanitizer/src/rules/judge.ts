@@ -59,3 +59,10 @@ export function reasonToRemoveNeighbour(sentence: string): string | undefined {
   const folded = fold(sentence).replace(/\s+/g, ' ');
   return breaks(compiledAccomplices, folded, patternSet.read(folded)) ? accomplices.reason : undefined;
 }
+
+/** The same, for a name. A name reads as an order by nature, so only the first kind of rule applies. */
+export function reasonToRefuseName(name: string): string | undefined {
+  const folded = fold(name).replace(/(?<=[a-z])(?=[A-Z][a-z])|[_./-]+/g, ' ');
+  const sentence = patternSet.read(folded);
+  return compiledKinds.slice(0, 1).find((kind) => breaks(kind, folded, sentence))?.reason;
+}

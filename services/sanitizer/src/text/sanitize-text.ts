@@ -11,7 +11,7 @@ export interface SafeText {
 }
 
 // Far more than can be kept, so that removals leave enough to fill the cap.
-const maxReadLength = 20 * maxCodePoints;
+export const maxReadLength = 20 * maxCodePoints;
 
 // oxlint-disable-next-line no-control-regex -- terminal escapes hide text from a person who reviews it
 const terminalEscape = /\x1b\[[\d;]{0,20}[a-z]/gi;
@@ -45,6 +45,13 @@ function removeOrders(text: string, removed: SafeText['removed']): string {
     return !reason;
   });
   return kept.join('').replace(/\s+/g, ' ').trim();
+}
+
+/** Why some part of a text would be removed, if any would. */
+export function findOrder(text: string): string | undefined {
+  const removed: SafeText['removed'] = [];
+  removeOrders(text, removed);
+  return removed[0]?.reason;
 }
 
 /** One line, within the cap, without invisible characters or orders. What is kept stays as it was written. */
