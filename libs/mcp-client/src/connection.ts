@@ -1,7 +1,7 @@
 import type { Egress } from '@toolyard/egress';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@toolyard/json';
 import { Cutoff } from './cutoff.ts';
-import { Fault } from './fault.ts';
+import { asFault, Fault } from './fault.ts';
 import { handshake, modernLink, modernMeta, type Remembered } from './handshake.ts';
 import { routingHeaders, type HeaderBinding } from './header-bindings.ts';
 import type { Budget, Link } from './link.ts';
@@ -81,12 +81,18 @@ export class ServerConnection {
 
   /** All waiters share one handshake, and each stops waiting at its own cutoff. */
   async #connect({ timeoutMs }: ToolCall, { cutoff }: Budget): Promise<Link> {
-    if (this.#link?.alive) return this.#link;
-    if (cutoff.reached) throw cutoff.fault(false).at('the handshake');
-    this.#opening ??= this.#open(new Cutoff(timeoutMs));
-    return cutoff.race(this.#opening, false).catch((error: unknown) => {
-      throw error instanceof Fault ? error.at('the handshake') : error;
-    });
+    while (!this.#link?.alive) {
+      if (cutoff.reached) throw cutoff.fault(false).at('the handshake');
+      const joined = this.#opening !== undefined;
+      this.#opening ??= this.#open(new Cutoff(timeoutMs));
+      try {
+        return await cutoff.race(this.#opening, false);
+      } catch (error) {
+        // A handshake runs on the time of the call that began it, and this call may have more.
+        if (!joined || asFault(error).kind !== 'timeout') throw asFault(error).at('the handshake');
+      }
+    }
+    return this.#link;
   }
 
   async #open(cutoff: Cutoff): Promise<Link> {

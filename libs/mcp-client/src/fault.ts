@@ -21,6 +21,8 @@ interface FaultFacts {
   /** The server's own words, without the token. */
   said?: string | undefined;
   retryAfterMs?: number | undefined;
+  /** The response was an event stream, which the server ended in good order. */
+  streamEnded?: boolean;
   /** Where a broken event stream can be picked up. */
   lastEventId?: string | undefined;
 }

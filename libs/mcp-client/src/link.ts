@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import type { OutboundRequest, ResponseHeaders } from '@toolyard/egress';
 import { stringifyJson, type Json, type JsonObject } from '@toolyard/json';
 import { Cutoff } from './cutoff.ts';
@@ -21,6 +22,11 @@ export interface Reply {
 const courtesyTimeoutMs = 2000;
 const maxCourtesiesInFlight = 64;
 
+// A server without sessions may route replies and cancellations by id alone, so two tenants that both counted
+// from 1 could get each other's results. All links share one count, and each replica starts it somewhere else.
+const maxId = 2 ** 31 - 1;
+let lastId = randomInt(maxId);
+
 /** One session with a server, or its stateless equivalent. It is all that an idle tenant keeps. */
 export abstract class Link {
   abstract readonly transport: 'streamable-http' | 'http+sse';
@@ -31,7 +37,6 @@ export abstract class Link {
   alive = true;
   /** Requests since the last one that got a result. */
   faultsInARow = 0;
-  #nextId = 1;
   #requestsInFlight = 0;
   #courtesiesInFlight = 0;
   #onIdle: (() => void) | undefined;
@@ -45,7 +50,7 @@ export abstract class Link {
 
   /** Sends the request once, and throws a Fault unless a result comes. */
   async request(method: string, paramsJson: string, headers: string[], budget: Budget): Promise<Reply> {
-    const id = this.#nextId++;
+    const id = (lastId = (lastId % maxId) + 1);
     const body = `{"jsonrpc":"2.0","id":${id},"method":"${method}","params":${paramsJson}}`;
     this.#requestsInFlight++;
     try {

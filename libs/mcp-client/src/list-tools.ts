@@ -18,7 +18,7 @@ interface SkippedTool {
 export interface ToolList {
   protocolVersion: string;
   transport: Link['transport'];
-  /** As the server wrote them, less the token: untrusted, and perhaps malformed. No name occurs twice. */
+  /** As the server wrote them, less the token: untrusted, and perhaps malformed. No entry occurs twice. */
   tools: Json[];
   /** Listed tools that the protocol forbids this client to call. They are not in `tools`. */
   skipped: SkippedTool[];
@@ -45,15 +45,21 @@ function reasonToSkip(tool: Json, link: Link): SkippedTool | undefined {
 }
 
 async function readPages(session: SdkSession, wire: Wire, limits: ListLimits): Promise<Json[]> {
-  const { TOOLYARD_MAX_TOOLS: maxTools, TOOLYARD_MAX_LIST_PAGES: maxPages } = limits;
-  // Pages may overlap. An entry without a name is told from others by its whole text.
+  const {
+    TOOLYARD_MAX_TOOLS: maxTools,
+    TOOLYARD_MAX_LIST_PAGES: maxPages,
+    TOOLYARD_MAX_LIST_BYTES: maxBytes,
+  } = limits;
+  const tooLarge = (): Fault => listFault(`sent more than the limit of ${formatBytes(maxBytes)}`);
+  // Pages may overlap. Two different tools of one name both stay, so that the partner is told of the clash.
   const tools = new Map<string, Json>();
   const followed = new Set<string | undefined>();
   let bytes = 0;
   for (let cursor: string | undefined; !followed.has(cursor);) {
     if (followed.size === maxPages) throw listFault(`sent more than the limit of ${maxPages} pages`);
     followed.add(cursor);
-    const reply = await session.listPage(cursor).catch((error: unknown) => {
+    const reply = await session.listPage(cursor, maxBytes - bytes).catch((error: unknown) => {
+      if (asFault(error).kind === 'too_large') throw tooLarge();
       const { rpcCode, status } = asFault(error).facts;
       // Some servers mean "no more" by an empty cursor, and refuse it when it comes back.
       if (cursor === '' && (rpcCode === -32602 || status === 200 || status === 400)) return undefined;
@@ -63,17 +69,14 @@ async function readPages(session: SdkSession, wire: Wire, limits: ListLimits): P
     });
     if (!reply) break;
     bytes += reply.bytes;
-    if (bytes > limits.TOOLYARD_MAX_LIST_BYTES) {
-      throw listFault(`sent more than the limit of ${formatBytes(limits.TOOLYARD_MAX_LIST_BYTES)}`);
-    }
+    if (bytes > maxBytes) throw tooLarge();
     const page: JsonObject = isJsonObject(reply.result) ? reply.result : {};
     // Go writes an empty list as null.
     if (page.tools !== null && !Array.isArray(page.tools))
       throw listFault('answered without a "tools" array');
     for (const entry of page.tools ?? []) {
       const tool = wire.redactor.json(entry);
-      const key = isJsonObject(tool) && typeof tool.name === 'string' ? `:${tool.name}` : stringifyJson(tool);
-      if (!tools.has(key)) tools.set(key, tool);
+      tools.set(stringifyJson(tool), tool);
       if (tools.size > maxTools) throw listFault(`listed more than the limit of ${maxTools} tools`);
     }
     cursor = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;

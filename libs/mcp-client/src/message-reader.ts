@@ -142,7 +142,8 @@ export class MessageReader implements ResponseReader {
     if (!this.#listener) return;
     const { said } = responseFault(this.#wire, this.status, this.headers, this.#lastData).facts;
     const message = `ended its event stream without a reply to the request${said && `, after "${said}"`}`;
-    this.fail(new Fault('unanswered', message, { sent: true, status: this.status, said, lastEventId }));
+    const facts = { sent: true, status: this.status, said, streamEnded: true, lastEventId };
+    this.fail(new Fault('unanswered', message, facts));
   }
 
   #deliver(text: string, bytes: number): void {

@@ -41,7 +41,7 @@ const refusalCodes = new Set<unknown>([-32700, -32600, -32601, -32602, -32020, -
 const afterRunWording = /Output validation error|Invalid tools\/call result|Invalid structured content/i;
 const headerMismatch = -32020;
 const unknownToolWording =
-  /\b(?:unknown|no such) tool\b|\btool\b.{0,140}\b(?:not found|does not exist|disabled)/i;
+  /\b(?:unknown|no such) tool\b|\btool:? (?:\S{0,140}[^\s:] )?(?:is |was )?(?:not found|does not exist|disabled)/i;
 
 export function isRefusal({ facts }: Fault): boolean {
   const { rpcCode, status = 0, said = '' } = facts;

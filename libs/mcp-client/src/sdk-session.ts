@@ -32,7 +32,7 @@ export class SdkSession {
   constructor(
     readonly link: Link,
     private readonly wire: Wire,
-    private readonly budget: Budget,
+    private budget: Budget,
   ) {
     // The first version is the one offered.
     const offered = link.transport === 'http+sse' ? [sseRevision] : [];
@@ -53,7 +53,8 @@ export class SdkSession {
   }
 
   /** One page, exactly as the server sent it. */
-  async listPage(cursor: string | undefined): Promise<Reply> {
+  async listPage(cursor: string | undefined, maxBytes = this.budget.maxBytes): Promise<Reply> {
+    this.budget = { ...this.budget, maxBytes };
     const params = cursor === undefined ? {} : { cursor };
     await this.#client.request({ method: 'tools/list', params }, z.unknown(), noTimeout);
     return this.#lastReply;

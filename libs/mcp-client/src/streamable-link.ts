@@ -48,7 +48,7 @@ export class StreamableLink extends Link {
         if (kind === 'too_large' || (kind === 'rejected' && facts.status === 200)) throw fault;
         retryAfterMs = facts.retryAfterMs ?? retryAfterMs;
         // A server that sets `retry` is being polled, and may well have nothing new.
-        const polling = kind === 'unanswered' && facts.status === 200 && retryAfterMs !== undefined;
+        const polling = facts.streamEnded && retryAfterMs !== undefined;
         fruitless = polling || (facts.lastEventId ?? lastEventId) !== lastEventId ? 0 : fruitless + 1;
         lastEventId = facts.lastEventId || lastEventId;
         if (kind !== 'rejected' && fruitless < maxFruitlessResumptions) continue;

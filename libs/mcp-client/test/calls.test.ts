@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Egress } from '@toolyard/egress';
-import { revisions, textResult, type Responder } from '@toolyard/testing/tool-server';
+import { revisions, textResult, writeTool, type Responder } from '@toolyard/testing/tool-server';
 import { until } from '@toolyard/testing/until';
 import { describe, expect, it } from 'vitest';
 import { findHeaderBindings, ServerConnection } from '../src/index.ts';
-import { answeredWith, limits, on, placed, scripted } from './client.ts';
+import { answeredWith, clientOf, limits, on, placed, scripted } from './client.ts';
 
 describe('the verdict on a call that was sent', () => {
   type Case = [string, (respond: Responder) => void, string, string];
@@ -58,7 +58,7 @@ describe('the verdict on a call that was sent', () => {
     ['a stream that ends early', (respond) => respond.stream().end(': bye\n\n'), 'in_doubt', unreadable],
     ['a reset', (respond) => respond.drop(), 'in_doubt', 'tool_server_unreachable'],
   ])('after %s, with no second try', async (_answer, answer, kind, code) => {
-    const { server, call } = await scripted({ onCall: (_call, respond) => void answer(respond) });
+    const { server, call } = await scripted({ onCall: (_call, respond) => answer(respond) });
     expect(await call()).toMatchObject({
       kind,
       code,
@@ -86,6 +86,8 @@ describe('the verdict on a call that was sent', () => {
     [(respond) => respond.error(-32602, 'Unknown tool: place_cart'), true],
     [(respond) => respond.error(-32020, 'Header mismatch', 400), true],
     [(respond) => respond.result({ ...textResult('Tool place_cart not found'), isError: true }), true],
+    [(respond) => respond.error(-32602, "Tool 'place_cart' does not exist"), true],
+    [(respond) => respond.error(-32602, 'Tool not found: place_cart'), true],
     [(respond) => respond.error(-32602, 'sku is required'), false],
     [(respond) => respond.result({ ...textResult('Order not found'), isError: true }), false],
     [
@@ -184,6 +186,41 @@ it('leaves a call in doubt when its caller gives up after it was sent', async ()
   const caller = new AbortController();
   const { call } = await scripted({ onCall: () => caller.abort() });
   expect(await call({ signal: caller.signal })).toMatchObject({ kind: 'in_doubt', code: 'cancelled' });
+});
+
+it.each(revisions)('sends the trace context to a %s server, if there is one', async (revision) => {
+  const traceparent = '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01';
+  const { server, call } = await scripted({ revision });
+  await call({ traceparent, meta: { 'toolyard/user-id': 'u1' } });
+  await call();
+  expect(server.calls[0]?.meta).toMatchObject({ traceparent, 'toolyard/user-id': 'u1' });
+  expect(server.calls[1]?.meta).not.toHaveProperty('traceparent');
+});
+
+it('gives two tenants no request id in common, which a careless server could mix up', async () => {
+  const { server, call } = await scripted();
+  await Promise.all([call(), clientOf(server.url, { token: 'token-south' }).call()]);
+  expect(new Set(server.calls.map(({ id }) => id)).size).toBe(2);
+});
+
+it.each([
+  ['text alone', textResult('Placed')],
+  ['more fields', { ...textResult('Placed'), structuredContent: { total: 1, coupon: 'none' } }],
+  ['an error of another shape', { ...textResult('Placed'), structuredContent: { why: 1 }, isError: true }],
+])('keeps an answer of %s, whatever the output schema promised', async (_shape, reply) => {
+  const outputSchema = {
+    type: 'object',
+    properties: { total: {} },
+    required: ['total'],
+    additionalProperties: false,
+  };
+  const { server, list, call } = await scripted({
+    tools: [writeTool('place_cart', {}, { outputSchema })],
+    onCall: () => reply,
+  });
+  await list();
+  expect(await call()).toMatchObject(answeredWith('Placed'));
+  expect(server.calls).toHaveLength(1);
 });
 
 it('sends empty arguments as an object', async () => {

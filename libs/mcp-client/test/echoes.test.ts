@@ -25,10 +25,7 @@ it.each<[string, (respond: Responder, id: unknown) => void]>([
   ['a content type', (respond) => respond.http(500, '', { 'content-type': token })],
   ['a stray event', (respond) => respond.stream().end(`data: ${token}\n\n`)],
 ])('removes a token that comes back in %s', async (_place, answer) => {
-  const { call } = await scripted(
-    { tokens, onCall: ({ id }, respond) => void answer(respond, id) },
-    { token },
-  );
+  const { call } = await scripted({ tokens, onCall: ({ id }, respond) => answer(respond, id) }, { token });
   const outcome = stringifyJson(await call());
   expect(outcome).toContain('[redacted]');
   expect(outcome).not.toContain('SECRET');

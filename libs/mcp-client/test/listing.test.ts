@@ -62,6 +62,11 @@ describe('tools', () => {
     },
   );
 
+  it('that differ under one name both stay', async () => {
+    const rival = readTool('a', { id: { type: 'string' } });
+    expect((await (await scripted({ tools: [a, rival, a] })).list()).tools).toEqual([a, rival]);
+  });
+
   it('survive a neighbour that is nested without end', async () => {
     const deep = `${'{"items":'.repeat(50_000)}{"const":12345678901234567890}${'}'.repeat(50_000)}`;
     const tools = `[{"name":"deep","inputSchema":${deep}},{"name":"flat","id":9007199254740993}]`;
@@ -111,6 +116,16 @@ describe('a list over a limit', () => {
     ],
   ])('is refused under %o, quoting it', async (limit, options, quote) => {
     await expect((await scripted(options, limit)).list()).rejects.toThrow(quote);
+  });
+
+  it('is hung up on in the page that passes it', async () => {
+    const intercept = on('tools/list', ({ params }, respond) =>
+      params.cursor
+        ? respond.stream().write(`{"result":"${'x'.repeat(6000)}`)
+        : respond.result({ tools: [readTool('x'.repeat(3000))], nextCursor: '2' }),
+    );
+    const { list } = await scripted({ intercept }, { TOOLYARD_MAX_LIST_BYTES: 10_000 });
+    await expect(list()).rejects.toThrow('limit of 10000 bytes');
   });
 
   it('is accepted at exactly the limit', async () => {

@@ -65,6 +65,13 @@ it('lets one waiter leave a shared handshake without failing the others', async 
   ]);
 });
 
+it('does not hold a waiter to the timeout of the call that began the handshake', async () => {
+  const { server, call, count } = await scripted();
+  server.intercept = on('initialize', (_request, respond) => count('initialize') === 1 && respond.hang());
+  const hasty = call({ timeoutMs: 1000 });
+  expect(await Promise.all([hasty, call()])).toMatchObject([{ kind: 'not_run' }, placed]);
+});
+
 it.each(['2024-11-05', '2025-06-18'])(
   'closes a %s session only after its calls have finished',
   async (revision) => {

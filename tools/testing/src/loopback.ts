@@ -6,7 +6,7 @@ export interface LoopbackServer extends AsyncDisposable {
   /** Such as `http://127.0.0.1:40123`. */
   origin: string;
   /** Also drops open connections. */
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 export async function listenOnLoopback(listener: RequestListener, port = 0): Promise<LoopbackServer> {

@@ -20,7 +20,7 @@ import { until } from './until.ts';
 export interface RealServer extends AsyncDisposable {
   /** Accepts any token. */
   url: string;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 const info = { name: 'echo', version: '1.0.0' };
@@ -130,7 +130,7 @@ async function startEverything(transport: 'streamableHttp' | 'sse'): Promise<Rea
 }
 
 /** Made for `it.each`. `revision` is what discovery should report. */
-export const realServers: { name: string; revision: string; start(): Promise<RealServer> }[] = [
+export const realServers: { name: string; revision: string; start: () => Promise<RealServer> }[] = [
   { name: 'SDK 1.x without sessions', revision: '2025-11-25', start: startSdk1Stateless },
   { name: 'SDK 1.x with sessions', revision: '2025-11-25', start: startSdk1WithSessions },
   { name: 'SDK 1.x over HTTP+SSE', revision: '2024-11-05', start: startSdk1OverSse },

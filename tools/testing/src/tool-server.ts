@@ -60,9 +60,9 @@ export interface ToolServerOptions {
   stateful: boolean;
   streamReplies: boolean;
   /** Returns the tool's result, or nothing if it leaves the answer to `respond`. */
-  onCall(call: RecordedCall, respond: Responder): unknown;
+  onCall: (call: RecordedCall, respond: Responder) => unknown;
   /** Sees each authorized request first. Using `respond` takes the request over; awaiting delays it. */
-  intercept(request: RecordedRequest, respond: Responder): unknown;
+  intercept: (request: RecordedRequest, respond: Responder) => unknown;
 }
 
 export interface ToolServer extends ToolServerOptions, LoopbackServer {
