@@ -46,7 +46,7 @@ export async function runScenario(
   try {
     const run = await new Promise<{ exitCode: number; output: string }>((resolve) => {
       const child = execFile(node, args, { timeout: 50_000 }, (error, stdout, stderr) =>
-        resolve({ exitCode: child.exitCode ?? -1, output: `${stdout}${stderr}` || String(error) }),
+        resolve({ exitCode: child.exitCode ?? -1, output: `${stdout}${stderr}` || (error?.message ?? '') }),
       );
     });
     // A scenario that does not apply to the revision writes no checks, and so passes none.
