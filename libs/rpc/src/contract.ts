@@ -5,6 +5,8 @@ export interface CallContext {
   requestId?: string;
   /** Whom the audit trail names: a key's id, or `admin`. */
   actor?: string;
+  /** The W3C trace context of the span that makes the call. */
+  traceparent?: string;
   /** In milliseconds since the epoch. */
   deadline?: number;
   /** Aborted when the caller has gone or the deadline has passed. */

@@ -128,7 +128,7 @@ export class GrpcServer {
   }
 
   #admit(call: Call, right: Right): CallContext {
-    const { token, requestId, actor } = fromMetadata(call.metadata);
+    const { token, requestId, actor, traceparent } = fromMetadata(call.metadata);
     const role = this.#roleOf(token);
     if (role === 'caller' && right !== true && !right?.(call.request)) {
       throw new ServiceError(403, 'forbidden', 'A caller token may not make this call.');
@@ -139,6 +139,7 @@ export class GrpcServer {
     return {
       requestId: requestId ?? randomUUID(),
       actor: role === 'internal' ? actor : undefined,
+      traceparent,
       deadline: Number.isFinite(deadline) ? deadline : undefined,
       signal: controller.signal,
     };

@@ -2,5 +2,5 @@ export type { CallContext, CallerRights, Client, Handlers, ServiceDefinition } f
 export { internal } from './failures.ts';
 export { GrpcChannel } from './grpc-channel.ts';
 export { GrpcServer } from './grpc-server.ts';
-export { createLocalClient } from './local-client.ts';
+export { createLocalClient, type Observer } from './local-client.ts';
 export type { Tls } from './wire.ts';

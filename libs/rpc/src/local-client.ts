@@ -10,8 +10,17 @@ import {
 } from './contract.ts';
 import { cancelled, deadlineExceeded } from './failures.ts';
 
-/** Sees an error that no handler meant a caller to see, and says what the caller gets instead. */
-export type ExplainError = (error: unknown, rpc: string, context: CallContext) => ServiceError;
+/** Hears of a unary call as it begins, and says which context its handler gets. */
+export type Observer = (
+  rpc: string,
+  context: CallContext,
+) => { context: CallContext; end(failureCode?: string): void };
+
+interface Hooks {
+  /** Sees an error that no handler meant a caller to see, and says what the caller gets instead. */
+  explain: (error: unknown, rpc: string, context: CallContext) => ServiceError;
+  observe?: Observer;
+}
 
 /**
  * A client that calls its handlers directly, with the errors, deadlines and cancellation of gRPC.
@@ -20,22 +29,28 @@ export type ExplainError = (error: unknown, rpc: string, context: CallContext) =
 export function createLocalClient<Service extends ServiceDefinition>(
   service: Service,
   handlers: Handlers<Service>,
-  explain: ExplainError,
+  { explain, observe }: Hooks,
 ): Client<Service> {
   function translate(error: unknown, rpc: string, context: CallContext): ServiceError {
     if (error instanceof ServiceError) return error;
     if (context.signal?.aborted && error instanceof Error && error.name === 'AbortError') return cancelled();
-    return explain(error, `${service.fullName}/${rpc}`, context);
+    return explain(error, rpc, context);
   }
 
   return assembleClient(service, {
     unary({ name }, key) {
       const handler = handlers[key] as UnaryCall;
+      const rpc = `${service.fullName}/${name}`;
       async function handle(request: unknown, context: CallContext) {
+        const observation = observe?.(rpc, context);
         try {
-          return await handler(request, context);
+          const response = await handler(request, observation?.context ?? context);
+          observation?.end();
+          return response;
         } catch (error) {
-          throw translate(error, name, context);
+          const failure = translate(error, rpc, context);
+          observation?.end(failure.code);
+          throw failure;
         }
       }
       return (request, context = {}) => {
@@ -59,7 +74,7 @@ export function createLocalClient<Service extends ServiceDefinition>(
             yield next.value;
           }
         } catch (error) {
-          throw translate(error, name, scope.context);
+          throw translate(error, `${service.fullName}/${name}`, scope.context);
         } finally {
           scope.abort();
           scope.close();

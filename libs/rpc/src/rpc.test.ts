@@ -14,7 +14,7 @@ const local = createLocalClient(
     reportHealth: async () => ({}),
     watchChanges: (request, context) => script.stream(request, context),
   } as any,
-  (error) => (unexpected.push(error), internal(error)),
+  { explain: (error) => (unexpected.push(error), internal(error)) },
 );
 
 const server = new GrpcServer({ internalToken: 'internal', callerTokens: ['caller'] });

@@ -43,21 +43,23 @@ export function toGrpcMethod(
   };
 }
 
-export function toMetadata(token: string, { requestId, actor }: CallContext): Metadata {
+export function toMetadata(token: string, { requestId, actor, traceparent }: CallContext): Metadata {
   const metadata = new Metadata();
   metadata.set('authorization', `Bearer ${token}`);
   if (requestId) metadata.set('x-request-id', requestId);
   if (actor) metadata.set('toolyard-actor', actor);
+  if (traceparent) metadata.set('traceparent', traceparent);
   return metadata;
 }
 
 export function fromMetadata(
   metadata: Metadata,
-): { token: string } & Pick<CallContext, 'requestId' | 'actor'> {
+): { token: string } & Pick<CallContext, 'requestId' | 'actor' | 'traceparent'> {
   const read = (key: string) => metadata.get(key)[0]?.toString();
   return {
     token: read('authorization')?.replace(/^Bearer /i, '') ?? '',
     requestId: read('x-request-id'),
     actor: read('toolyard-actor'),
+    traceparent: read('traceparent'),
   };
 }

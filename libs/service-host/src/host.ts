@@ -13,6 +13,7 @@ import type { Knex } from 'knex';
 import { type DestinationStream, type Logger, pino } from 'pino';
 import { locateDatabase, withStoredSecrets } from './data-folder.ts';
 import { explainError } from './explain-error.ts';
+import { ProcessMetrics } from './metrics.ts';
 import { type Host, type Service, StartupError } from './service.ts';
 import { type Environment, type HostSettings, hostSettings, readAddress, readSettings } from './settings.ts';
 
@@ -52,7 +53,7 @@ export async function startHost({
   const host = new ProcessHost(settings, addresses, log);
   try {
     await host.openDatabase(services, env, allInOne);
-    for (const { service, values } of configured) await service.start(values, host.lendTo(service));
+    for (const { service, values } of configured) await service.start(values, await host.lendTo(service));
     await host.listen();
   } catch (error) {
     await host.stop();
@@ -65,6 +66,7 @@ class ProcessHost implements RunningHost {
   readonly log: Logger;
   readonly #settings: HostSettings;
   readonly #server: GrpcServer;
+  readonly #metrics = new ProcessMetrics();
   readonly #channels = new Map<string, GrpcChannel>();
   readonly #localClients = new Map<ServiceDefinition, unknown>();
   readonly #closers: (() => unknown)[] = [];
@@ -105,11 +107,14 @@ class ProcessHost implements RunningHost {
     }
   }
 
-  lendTo({ name }: Service): Host {
+  async lendTo({ name }: Service): Promise<Host> {
     const log = this.log.child({ service: name });
     const db = this.#db;
+    const tracer = await this.#startTracing(name);
     return {
       log,
+      metrics: this.#metrics.registry,
+      tracer,
       get db() {
         if (!db) throw new Error(`The ${name} has no migrations, and so no database`);
         return db;
@@ -117,7 +122,10 @@ class ProcessHost implements RunningHost {
       stopping: this.#stopping.signal,
       client: (contract) => this.#client(contract),
       serve: (contract, handlers, openToCallers = {}) => {
-        const client = createLocalClient(contract, handlers, (...failure) => explainError(log, ...failure));
+        const client = createLocalClient(contract, handlers, {
+          explain: (...failure) => explainError(log, ...failure),
+          observe: this.#metrics.observeCalls(tracer),
+        });
         this.#localClients.set(contract, client);
         this.#server.serve(contract, client, openToCallers);
       },
@@ -130,8 +138,16 @@ class ProcessHost implements RunningHost {
   }
 
   async listen() {
+    const {
+      TOOLYARD_GRPC_HOST: name,
+      TOOLYARD_GRPC_PORT: port,
+      TOOLYARD_METRICS_PORT: metricsPort,
+    } = this.#settings;
+    if (metricsPort) {
+      const scraped = await this.#metrics.listen(name, metricsPort);
+      this.#closers.push(() => scraped.close().closeAllConnections());
+    }
     if (this.#localClients.size > 0) {
-      const { TOOLYARD_GRPC_HOST: name, TOOLYARD_GRPC_PORT: port } = this.#settings;
       const address = `${isIPv6(name) ? `[${name}]` : name}:${port}`;
       await this.#server.listen(address).catch((cause: Error) => {
         const reason = cause.message.includes('EADDRINUSE') ? 'the port is in use' : cause.message;
@@ -158,6 +174,14 @@ class ProcessHost implements RunningHost {
         this.log.error({ err: error }, 'A resource did not close cleanly');
       }
     }
+  }
+
+  async #startTracing(serviceName: string) {
+    const endpoint = this.#settings.OTEL_EXPORTER_OTLP_ENDPOINT;
+    if (!endpoint) return undefined;
+    const tracing = (await import('./tracing.ts')).startTracing(serviceName, endpoint);
+    this.#closers.push(() => tracing.close());
+    return tracing.tracer;
   }
 
   #client<Contract extends ServiceDefinition>(contract: Contract): Client<Contract> {

@@ -1,4 +1,12 @@
 export { locateDatabase, withStoredSecrets } from './data-folder.ts';
 export { type RunningHost, startHost } from './host.ts';
-export { type Host, type Service, type ServiceName, serviceNames, StartupError } from './service.ts';
+export {
+  type Host,
+  type Service,
+  type ServiceName,
+  serviceNames,
+  type Span,
+  StartupError,
+  type Tracer,
+} from './service.ts';
 export { type Environment, readSettings, setting } from './settings.ts';

@@ -2,6 +2,7 @@ import type { Migration } from '@toolyard/postgres';
 import type { CallerRights, Client, Handlers, ServiceDefinition } from '@toolyard/rpc';
 import type { Knex } from 'knex';
 import type { Logger } from 'pino';
+import type { Registry } from 'prom-client';
 import type { z } from 'zod';
 
 /** In the order that they start, which puts each after those that it calls. */
@@ -15,9 +16,27 @@ export const serviceNames = [
 ] as const;
 export type ServiceName = (typeof serviceNames)[number];
 
+type Attributes = Record<string, string | number | boolean | undefined>;
+
+export interface Span {
+  /** The parent of whatever this work calls. */
+  readonly traceparent: string;
+  /** `failure` is a stable code, never a message, which may quote a partner. */
+  end(outcome?: { attributes?: Attributes; failure?: string }): void;
+}
+
+export interface Tracer {
+  /** With no parent, or a malformed one, it begins a trace. */
+  start(name: string, traceparent: string | undefined, attributes?: Attributes): Span;
+}
+
 /** What a process lends to each service in it. */
 export interface Host {
   readonly log: Logger;
+  /** Labels must be bounded: never a tenant, a user or a tool. */
+  readonly metrics: Registry;
+  /** Absent unless tracing is on. */
+  readonly tracer: Tracer | undefined;
   /** Only for a service with migrations, which names its own schema in every query. */
   readonly db: Knex;
   /** Aborted when the process begins to stop: end open-ended streams, and claim no more background work. */

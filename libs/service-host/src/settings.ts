@@ -46,6 +46,8 @@ export const hostSettings = z
   .object({
     TOOLYARD_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
     TOOLYARD_DRAIN_MS: setting.integer(45_000),
+    TOOLYARD_METRICS_PORT: setting.integer(0, { min: 0, max: 65_535 }),
+    OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
     TOOLYARD_GRPC_HOST: z.string().default('127.0.0.1'),
     TOOLYARD_GRPC_PORT: setting.port(50_051),
     TOOLYARD_GRPC_PLAINTEXT: setting.flag(),
