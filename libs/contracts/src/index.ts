@@ -11,4 +11,5 @@ export * from './generated/toolyard/registry/v1/secrets.ts';
 export * from './generated/toolyard/registry/v1/tenants.ts';
 export * from './generated/toolyard/registry/v1/tool_servers.ts';
 export * from './generated/toolyard/rpc/v1/failure.ts';
+export * from './generated/toolyard/rpc/v1/multiplex.ts';
 export * from './generated/toolyard/sanitizer/v1/sanitizer.ts';

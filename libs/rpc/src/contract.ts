@@ -22,6 +22,7 @@ export interface MethodDefinition {
   name: string;
   requestType: Codec<unknown>;
   responseType: Codec<unknown>;
+  requestStream: boolean;
   responseStream: boolean;
 }
 

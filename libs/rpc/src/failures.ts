@@ -32,37 +32,47 @@ export const deadlineExceeded = (): ServiceError =>
 export const internal = (cause: unknown): ServiceError =>
   new ServiceError(500, 'internal', 'The platform failed. Its log has the cause.', { cause });
 
-export function toGrpcStatus(error: ServiceError): StatusObject {
-  const code = grpcCodes[error.status] ?? status.INTERNAL;
+export const unavailable = (serviceName: string, cause?: unknown): ServiceError =>
+  new ServiceError(503, 'unavailable', `${serviceName} did not answer.`, { cause, retryAfterSeconds: 1 });
+
+export function toFailure(thrown: unknown): Failure {
+  const error = thrown instanceof ServiceError ? thrown : internal(thrown);
   const shorten = (text: string, length: number) => text.slice(0, length).toWellFormed();
-  const detail = shorten(error.message, maxDetailLength);
-  const failure = Failure.encode({
+  return {
     code: error.code,
-    detail,
+    detail: shorten(error.message, maxDetailLength),
     http_status: error.status,
     errors: error.errors
       .slice(0, maxFieldErrors)
       .map(({ path, message }) => ({ path: shorten(path, 200), message: shorten(message, 200) })),
     retry_after_seconds: error.retryAfterSeconds && Math.ceil(error.retryAfterSeconds),
-  });
-  const details = [{ type_url: failureType, value: Buffer.from(failure.finish()) }];
+  };
+}
+
+export function fromFailure({
+  http_status,
+  code,
+  detail,
+  errors,
+  retry_after_seconds,
+}: Failure): ServiceError {
+  return new ServiceError(http_status, code, detail, { errors, retryAfterSeconds: retry_after_seconds });
+}
+
+export function toGrpcStatus(thrown: unknown): StatusObject {
+  const failure = toFailure(thrown);
+  const code = grpcCodes[failure.http_status] ?? status.INTERNAL;
+  const details = [{ type_url: failureType, value: Buffer.from(Failure.encode(failure).finish()) }];
   const metadata = new Metadata();
-  metadata.set(detailsKey, Buffer.from(Status.encode({ code, message: detail, details }).finish()));
-  return { code, details: detail, metadata };
+  metadata.set(detailsKey, Buffer.from(Status.encode({ code, message: failure.detail, details }).finish()));
+  return { code, details: failure.detail, metadata };
 }
 
 export function fromGrpcStatus(cause: StatusObject, serviceName: string): ServiceError {
   const [trailer] = cause.metadata.get(detailsKey);
   const packed =
     Buffer.isBuffer(trailer) && Status.decode(trailer).details.find((any) => any.type_url === failureType);
-  if (packed) {
-    const { http_status, code, detail, errors, retry_after_seconds } = Failure.decode(packed.value);
-    return new ServiceError(http_status, code, detail, { errors, retryAfterSeconds: retry_after_seconds });
-  }
-  if (cause.code === status.DEADLINE_EXCEEDED) return deadlineExceeded();
+  if (packed) return fromFailure(Failure.decode(packed.value));
   // A stream that a dying peer resets surfaces under any of several codes.
-  return new ServiceError(503, 'unavailable', `${serviceName} did not answer.`, {
-    cause,
-    retryAfterSeconds: 1,
-  });
+  return cause.code === status.DEADLINE_EXCEEDED ? deadlineExceeded() : unavailable(serviceName, cause);
 }

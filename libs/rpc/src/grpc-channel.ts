@@ -2,6 +2,7 @@ import * as grpc from '@grpc/grpc-js';
 import { service as healthService } from 'grpc-health-check';
 import { assembleClient, type CallContext, type Client, type ServiceDefinition } from './contract.ts';
 import { cancelled, fromGrpcStatus } from './failures.ts';
+import { MultiplexedStream, multiplexMethod } from './multiplex.ts';
 import { channelOptions, type Tls, toGrpcMethod, toMetadata, withDependencies } from './wire.ts';
 
 export interface ChannelSettings {
@@ -9,6 +10,8 @@ export interface ChannelSettings {
   address: string;
   token: string;
   tls?: Tls;
+  /** Lets calls with no deadline and no signal share a stream. It needs the internal token. */
+  multiplex?: boolean;
 }
 
 const healthTimeoutMs = 1000;
@@ -17,9 +20,12 @@ const healthTimeoutMs = 1000;
 export class GrpcChannel {
   readonly #grpc: grpc.Client;
   readonly #token: string;
+  readonly #multiplex: boolean;
+  #shared: MultiplexedStream | undefined;
 
-  constructor({ address, token, tls }: ChannelSettings) {
+  constructor({ address, token, tls, multiplex = false }: ChannelSettings) {
     this.#token = token;
+    this.#multiplex = multiplex;
     this.#grpc = new grpc.Client(
       address.includes(',') ? `ipv4:${address}` : address,
       tls ? grpc.credentials.createSsl(tls.ca, tls.key, tls.cert) : grpc.credentials.createInsecure(),
@@ -57,9 +63,13 @@ export class GrpcChannel {
     const connection = this.#grpc;
 
     return assembleClient(service, {
-      unary(definition) {
+      unary: (definition) => {
         const method = toGrpcMethod(service, definition);
-        return (request, context = {}) =>
+        const callShared = async (request: unknown, context: CallContext) =>
+          method.responseDeserialize(
+            await this.#sharedStream().call(method.path, method.requestSerialize(request), context),
+          );
+        const callAlone = (request: unknown, context: CallContext) =>
           new Promise((resolve, reject) => {
             if (context.signal?.aborted) throw cancelled();
             const cancel = () => call.cancel();
@@ -73,6 +83,10 @@ export class GrpcChannel {
             );
             context.signal?.addEventListener('abort', cancel);
           });
+        return (request, context = {}) =>
+          this.#multiplex && !context.signal && context.deadline === undefined
+            ? callShared(request, context)
+            : callAlone(request, context);
       },
 
       stream(definition) {
@@ -113,6 +127,15 @@ export class GrpcChannel {
   }
 
   close(): void {
+    this.#shared?.retire();
     this.#grpc.close();
+  }
+
+  #sharedStream() {
+    if (this.#shared?.takesCalls) return this.#shared;
+    const { path, requestSerialize, responseDeserialize } = multiplexMethod;
+    const metadata = toMetadata(this.#token, {});
+    const stream = this.#grpc.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
+    return (this.#shared = new MultiplexedStream(stream));
   }
 }

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
 import { loadFileDescriptorSetFromBuffer } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
+import type { MultiplexRequest, MultiplexResponse } from '@toolyard/contracts';
 import { ServiceError } from '@toolyard/service-error';
 import { HealthImplementation } from 'grpc-health-check';
 import type {
@@ -16,7 +17,8 @@ import type {
   StreamCall,
   UnaryCall,
 } from './contract.ts';
-import { internal, toGrpcStatus } from './failures.ts';
+import { toGrpcStatus, unavailable } from './failures.ts';
+import { answerMultiplexed, multiplexMethod } from './multiplex.ts';
 import { channelOptions, fromMetadata, type Tls, toGrpcMethod, withDependencies } from './wire.ts';
 
 export interface ServerSettings {
@@ -25,19 +27,21 @@ export interface ServerSettings {
   tls?: Tls;
 }
 
+type Role = 'internal' | 'caller';
 type Right = true | ((request: unknown) => boolean) | undefined;
 type Call = grpc.ServerUnaryCall<unknown, unknown> | grpc.ServerWritableStream<unknown, unknown>;
 
 // Tokens are compared by digest, so the time that a comparison takes says nothing about them.
 const digest = (token: string) => hash('sha256', token);
-const statusOf = (error: unknown) => toGrpcStatus(error instanceof ServiceError ? error : internal(error));
+const forbidden = () => new ServiceError(403, 'forbidden', 'A caller token may not make this call.');
 
 /** Serves clients over gRPC. Health is open, since probes carry no token; all else needs one. */
 export class GrpcServer {
   readonly #grpc = new grpc.Server(channelOptions);
   readonly #health = new HealthImplementation({ '': 'NOT_SERVING', [withDependencies]: 'NOT_SERVING' });
   readonly #served: string[] = [];
-  readonly #roles = new Map<string, 'internal' | 'caller'>();
+  readonly #unaryByPath = new Map<string, (request: Buffer, context: CallContext) => Promise<Buffer>>();
+  readonly #roles = new Map<string, Role>();
   readonly #tls: Tls | undefined;
 
   constructor({ internalToken, callerTokens, tls }: ServerSettings) {
@@ -45,6 +49,7 @@ export class GrpcServer {
     this.#roles.set(digest(internalToken), 'internal');
     this.#tls = tls;
     this.#health.addToServer(this.#grpc);
+    this.#addMultiplexing();
   }
 
   serve<Service extends ServiceDefinition>(
@@ -55,8 +60,16 @@ export class GrpcServer {
     this.#served.push(service.fullName);
     for (const [key, definition] of Object.entries(service.methods)) {
       const right = rights[key] as Right;
+      const method = toGrpcMethod(service, definition);
+      if (!definition.responseStream) {
+        this.#unaryByPath.set(method.path, async (request, context) =>
+          method.responseSerialize(
+            await (client[key] as UnaryCall)(method.requestDeserialize(request), context),
+          ),
+        );
+      }
       this.#grpc.addService(
-        { [key]: toGrpcMethod(service, definition) },
+        { [key]: method },
         {
           [key]: definition.responseStream
             ? this.#streamHandler(client[key] as StreamCall, right)
@@ -96,11 +109,18 @@ export class GrpcServer {
   }
 
   #unaryHandler(handle: UnaryCall, right: Right): grpc.handleUnaryCall<unknown, unknown> {
-    const answer = async (call: Call) => handle(call.request, this.#admit(call, right));
+    const answer = async (call: Call) => {
+      try {
+        return await handle(call.request, this.#admit(call, right));
+      } finally {
+        // grpc-js reports even an answered call as cancelled, and aborting a signal is dear.
+        call.removeAllListeners('cancelled');
+      }
+    };
     return (call, respond) => {
       answer(call).then(
         (response) => respond(null, response),
-        (error: unknown) => respond(statusOf(error)),
+        (error: unknown) => respond(toGrpcStatus(error)),
       );
     };
   }
@@ -115,7 +135,7 @@ export class GrpcServer {
     return (call) => {
       answer(call).then(
         () => call.end(),
-        (error: unknown) => call.emit('error', statusOf(error)),
+        (error: unknown) => call.emit('error', toGrpcStatus(error)),
       );
     };
   }
@@ -130,9 +150,7 @@ export class GrpcServer {
   #admit(call: Call, right: Right): CallContext {
     const { token, requestId, actor, traceparent } = fromMetadata(call.metadata);
     const role = this.#roleOf(token);
-    if (role === 'caller' && right !== true && !right?.(call.request)) {
-      throw new ServiceError(403, 'forbidden', 'A caller token may not make this call.');
-    }
+    if (role === 'caller' && right !== true && !right?.(call.request)) throw forbidden();
     const controller = new AbortController();
     call.once('cancelled', () => controller.abort());
     const deadline = Number(call.getDeadline());
@@ -145,24 +163,43 @@ export class GrpcServer {
     };
   }
 
+  /** Lets a stream begin only for a token in one of these roles. */
+  #guard<Request, Response>(
+    roles: Role[],
+    handle: grpc.handleBidiStreamingCall<Request, Response>,
+  ): typeof handle {
+    return (call) => {
+      try {
+        if (!roles.includes(this.#roleOf(fromMetadata(call.metadata).token))) throw forbidden();
+        handle(call);
+      } catch (error) {
+        call.emit('error', toGrpcStatus(error));
+      }
+    };
+  }
+
+  #addMultiplexing() {
+    const multiplex = this.#guard<MultiplexRequest, MultiplexResponse>(['internal'], (stream) =>
+      answerMultiplexed(stream, (path, request, context) => {
+        const handle = this.#unaryByPath.get(path);
+        if (!handle) throw unavailable(path);
+        return handle(request, context);
+      }),
+    );
+    this.#grpc.addService({ multiplex: multiplexMethod }, { multiplex });
+  }
+
   #addReflection() {
     const descriptors = readFileSync(createRequire(import.meta.url).resolve('#dist/descriptors.binpb'));
-    const guard = (handle: grpc.handleBidiStreamingCall<unknown, unknown>): typeof handle => {
-      return (call) => {
-        try {
-          this.#roleOf(fromMetadata(call.metadata).token);
-          handle(call);
-        } catch (error) {
-          call.emit('error', statusOf(error));
-        }
-      };
-    };
     new ReflectionService(loadFileDescriptorSetFromBuffer(descriptors), {
       services: this.#served,
     }).addToServer({
       addService: (service, { ServerReflectionInfo }) =>
         this.#grpc.addService(service, {
-          ServerReflectionInfo: guard(ServerReflectionInfo as grpc.handleBidiStreamingCall<unknown, unknown>),
+          ServerReflectionInfo: this.#guard(
+            ['internal', 'caller'],
+            ServerReflectionInfo as grpc.handleBidiStreamingCall<unknown, unknown>,
+          ),
         }),
     });
   }

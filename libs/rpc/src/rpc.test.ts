@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { RuntimeServiceDefinition } from '@toolyard/contracts';
 import { ServiceError } from '@toolyard/service-error';
 import { until } from '@toolyard/testing/until';
@@ -21,8 +23,10 @@ const server = new GrpcServer({ internalToken: 'internal', callerTokens: ['calle
 server.serve(RuntimeServiceDefinition, local, { listErasures: ({ follower }) => follower === 'open' });
 const address = `127.0.0.1:${await server.listen('127.0.0.1:0')}`;
 const channel = new GrpcChannel({ address, token: 'internal' });
+const multiplexed = new GrpcChannel({ address, token: 'internal', multiplex: true });
 afterAll(async () => {
   channel.close();
+  multiplexed.close();
   await server.close(100);
 });
 beforeEach(() => void unexpected.splice(0));
@@ -38,6 +42,7 @@ const request = { follower: 'executor' };
 describe.each([
   ['in one process', local],
   ['over gRPC', channel.client(RuntimeServiceDefinition)],
+  ['multiplexed', multiplexed.client(RuntimeServiceDefinition)],
 ])('a client %s', (_, client) => {
   it('carries the request id and the actor', async () => {
     script.unary = async (_, { requestId, actor }) => ({ erasures: [{ id: requestId, tenant_id: actor }] });
@@ -113,15 +118,15 @@ describe.each([
       for (let sent = 0; sent < 3; sent++) yield { changes: [] };
       throw new ServiceError(404, 'turn_not_found', 'Gone.');
     };
-    let received = 0;
+    const received: unknown[] = [];
     const read = async () => {
-      for await (const _ of client.watchChanges({})) {
-        received++;
+      for await (const { changes } of client.watchChanges({})) {
+        received.push(changes);
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
     };
     await expect(read()).rejects.toMatchObject({ code: 'turn_not_found' });
-    expect(received).toBe(3);
+    expect(received).toHaveLength(3);
   });
 });
 
@@ -140,9 +145,64 @@ describe('a gRPC listener', () => {
     await expect(caller.reportHealth({ findings: [] })).rejects.toMatchObject({ status: 403 });
   });
 
+  it('shares a stream with the internal token alone', async () => {
+    script.unary = async () => ({ erasures: [] });
+    const ask = (token) => clientWith({ token, multiplex: true }).listErasures({ follower: 'open' });
+    await expect(ask('caller')).rejects.toMatchObject({ status: 403 });
+    await expect(ask('guess')).rejects.toMatchObject({ status: 401 });
+  });
+
   it('reports its health', async () => {
     expect(await channel.isHealthy()).toBe(false);
     server.setHealth({ own: true, withDependencies: true });
     expect(await channel.isHealthy()).toBe(true);
   });
+});
+
+describe('replicas behind a multiplexing channel', () => {
+  async function startReplicas(count, answer) {
+    const replicas = [];
+    for (let index = 0; index < count; index++) {
+      const replica = new GrpcServer({ internalToken: 'internal', callerTokens: [] });
+      const listErasures = async ({ follower }) => ({
+        erasures: [{ id: await answer(follower), tenant_id: `${index}` }],
+      });
+      replica.serve(RuntimeServiceDefinition, { listErasures } as any, {});
+      onTestFinished(() => replica.close(0));
+      replicas.push({ replica, address: `127.0.0.1:${await replica.listen('127.0.0.1:0')}` });
+    }
+    const address = replicas.map(({ address }) => address).join(',');
+    const client = clientWith({ address, token: 'internal', multiplex: true });
+    const ask = async (follower) => (await client.listErasures({ follower })).erasures[0];
+    return { replicas: replicas.map(({ replica }) => replica), ask };
+  }
+
+  it('share the calls, give each its own answer, and fail none when one drains', async () => {
+    const { replicas, ask } = await startReplicas(2, (id) => sleep(Number(id) % 5, id));
+    const served = new Set();
+    async function askMany() {
+      const ids = Array.from({ length: 300 }, (_, id) => `${id}`);
+      const answers = await Promise.all(ids.map(ask));
+      expect(answers.map(({ id }) => id)).toEqual(ids);
+      for (const { tenant_id } of answers) served.add(tenant_id);
+      return served.size === 2;
+    }
+    await until(askMany);
+    await Promise.all([askMany(), replicas[0].close(30_000), askMany().then(askMany)]);
+  });
+});
+
+it('fails the multiplexed calls that a broken connection held', async () => {
+  const sockets: Socket[] = [];
+  const wire = createServer((socket) => {
+    const onward = connect(Number(address.split(':')[1]), '127.0.0.1');
+    sockets.push(socket, onward);
+    socket.pipe(onward).pipe(socket);
+  });
+  await once(wire.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void wire.close());
+  script.unary = () => new Promise(() => sockets.forEach((socket) => socket.destroy()));
+  const port = (wire.address() as AddressInfo).port;
+  const client = clientWith({ address: `127.0.0.1:${port}`, token: 'internal', multiplex: true });
+  await expect(client.listErasures(request)).rejects.toMatchObject({ status: 503, code: 'unavailable' });
 });

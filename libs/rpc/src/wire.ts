@@ -34,7 +34,7 @@ export function toGrpcMethod(
 ): GrpcMethod<unknown, unknown> {
   return {
     path: `/${service.fullName}/${method.name}`,
-    requestStream: false,
+    requestStream: method.requestStream,
     responseStream: method.responseStream,
     requestSerialize: serializer(method.requestType),
     requestDeserialize: (bytes) => method.requestType.decode(bytes),

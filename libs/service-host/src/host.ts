@@ -87,7 +87,7 @@ class ProcessHost implements RunningHost {
       tls,
     });
     for (const [name, address] of addresses) {
-      const channel = new GrpcChannel({ address, token, tls });
+      const channel = new GrpcChannel({ address, token, tls, multiplex: true });
       this.#channels.set(name, channel);
       this.#closers.push(() => channel.close());
     }

@@ -9,4 +9,4 @@ export {
   StartupError,
   type Tracer,
 } from './service.ts';
-export { type Environment, readSettings, setting } from './settings.ts';
+export { drainSetting, type Environment, readSettings, setting } from './settings.ts';

@@ -42,10 +42,13 @@ export const databaseSettings = z.object({
   TOOLYARD_DATA_DIR: z.string().default('./.toolyard'),
 });
 
+/** Also for a service whose work outlives its callers. */
+export const drainSetting = { TOOLYARD_DRAIN_MS: setting.integer(45_000) };
+
 export const hostSettings = z
   .object({
     TOOLYARD_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-    TOOLYARD_DRAIN_MS: setting.integer(45_000),
+    ...drainSetting,
     TOOLYARD_METRICS_PORT: setting.integer(0, { min: 0, max: 65_535 }),
     OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
     TOOLYARD_GRPC_HOST: z.string().default('127.0.0.1'),

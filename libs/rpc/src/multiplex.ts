@@ -1,0 +1,132 @@
+// Many unary calls on one bidirectional stream. grpc-js spends about 225 µs on a call of its own.
+import type { Writable } from 'node:stream';
+import type * as grpc from '@grpc/grpc-js';
+import {
+  type MultiplexedAnswer,
+  type MultiplexedCall,
+  type MultiplexRequest,
+  type MultiplexResponse,
+  MultiplexServiceDefinition,
+} from '@toolyard/contracts';
+import type { ServiceError } from '@toolyard/service-error';
+import type { CallContext } from './contract.ts';
+import { fromFailure, fromGrpcStatus, toFailure, unavailable } from './failures.ts';
+import { toGrpcMethod } from './wire.ts';
+
+export const multiplexMethod = toGrpcMethod(
+  MultiplexServiceDefinition,
+  MultiplexServiceDefinition.methods.multiplex,
+) as grpc.MethodDefinition<MultiplexRequest, MultiplexResponse>;
+
+// A stream stays with one replica. Short lives keep the replicas evenly loaded, and let one drain.
+const maxCallsPerStream = 128;
+const streamLifeMs = 100;
+const fullMessageBytes = 1024 * 1024;
+
+/** Writes what is added within one turn of the event loop as one message. */
+class Coalescer<Item> {
+  readonly #stream: Writable;
+  readonly #wrap: (items: Item[]) => object;
+  #items: Item[] = [];
+  #bytes = 0;
+
+  constructor(stream: Writable, wrap: (items: Item[]) => object) {
+    this.#stream = stream;
+    this.#wrap = wrap;
+  }
+
+  add(item: Item, bytes: number) {
+    if (this.#items.push(item) === 1) setImmediate(() => this.#flush());
+    this.#bytes += bytes;
+    if (this.#bytes >= fullMessageBytes) this.#flush();
+  }
+
+  end() {
+    this.#flush();
+    this.#stream.end();
+  }
+
+  #flush() {
+    if (this.#items.length > 0 && this.#stream.writable) this.#stream.write(this.#wrap(this.#items));
+    this.#items = [];
+    this.#bytes = 0;
+  }
+}
+
+interface Waiter {
+  path: string;
+  resolve(response: Buffer): void;
+  reject(error: ServiceError): void;
+}
+
+/** The client's end of one stream. */
+export class MultiplexedStream {
+  readonly #outgoing: Coalescer<MultiplexedCall>;
+  readonly #waiters = new Map<number, Waiter>();
+  readonly #retirement = setTimeout(() => this.retire(), streamLifeMs);
+  #calls = 0;
+  #retired = false;
+
+  constructor(stream: grpc.ClientDuplexStream<MultiplexRequest, MultiplexResponse>) {
+    this.#outgoing = new Coalescer(stream, (calls) => ({ calls }));
+    stream.on('data', ({ answers }: MultiplexResponse) => {
+      for (const { id, response, failure } of answers) {
+        if (failure) this.#waiters.get(id)?.reject(fromFailure(failure));
+        else this.#waiters.get(id)?.resolve(response);
+        this.#waiters.delete(id);
+      }
+    });
+    stream.on('error', (error: grpc.ServiceError) => this.#failAll((name) => fromGrpcStatus(error, name)));
+    stream.on('end', () => this.#failAll(unavailable));
+  }
+
+  get takesCalls(): boolean {
+    return !this.#retired;
+  }
+
+  call(path: string, request: Buffer, { requestId, actor, traceparent }: CallContext): Promise<Buffer> {
+    const id = ++this.#calls;
+    this.#outgoing.add({ id, path, request, request_id: requestId, actor, traceparent }, request.length);
+    if (id === maxCallsPerStream) this.retire();
+    return new Promise((resolve, reject) => this.#waiters.set(id, { path, resolve, reject }));
+  }
+
+  /** Calls under way still get their answers. */
+  retire(): void {
+    if (this.#retired) return;
+    this.#retired = true;
+    clearTimeout(this.#retirement);
+    this.#outgoing.end();
+  }
+
+  #failAll(explain: (serviceName: string) => ServiceError) {
+    this.retire();
+    for (const waiter of this.#waiters.values()) waiter.reject(explain(waiter.path.split('/')[1]!));
+    this.#waiters.clear();
+  }
+}
+
+/** The server's end of one stream. */
+export function answerMultiplexed(
+  stream: grpc.ServerDuplexStream<MultiplexRequest, MultiplexResponse>,
+  handle: (path: string, request: Buffer, context: CallContext) => Promise<Buffer>,
+): void {
+  const outgoing = new Coalescer<MultiplexedAnswer>(stream, (answers) => ({ answers }));
+  // The client's own end counts as one.
+  let open = 1;
+  const closeOne = () => --open === 0 && outgoing.end();
+
+  async function answer({ id, path, request, request_id, actor, traceparent }: MultiplexedCall) {
+    open++;
+    try {
+      const response = await handle(path, request, { requestId: request_id, actor, traceparent });
+      outgoing.add({ id, response }, response.length);
+    } catch (error) {
+      outgoing.add({ id, response: Buffer.alloc(0), failure: toFailure(error) }, 0);
+    }
+    closeOne();
+  }
+
+  stream.on('data', ({ calls }: MultiplexRequest) => calls.forEach((call) => void answer(call)));
+  stream.on('end', closeOne);
+}
