@@ -26,6 +26,10 @@ export interface CallFailure {
   detail: string;
   /** Whether what failed was a `tools/call` that may have reached the server. */
   sent: boolean;
+  /** Whether the request that failed, which may be a part of the handshake, got as far as a connection. */
+  connected: boolean;
+  /** The HTTP status, if one came. */
+  status: number | undefined;
   /** From `Retry-After`, on a 429 or a 5xx. */
   retryAfterMs: number | undefined;
   /** The server does not know the tool as it was listed, so its catalog should be refreshed. */
@@ -98,6 +102,8 @@ export function failed(fault: Fault, known?: CallFailure['kind']): CallFailure {
     code,
     detail: fault.sentence,
     sent,
+    connected: fault.facts.sent,
+    status,
     retryAfterMs: fault.kind === 'rejected' ? retryAfterMs : undefined,
     staleCatalog: sent && (rpcCode === headerMismatch || rpcCode === -32601 || unknownToolWording.test(said)),
   };
