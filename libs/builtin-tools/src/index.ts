@@ -1,10 +1,12 @@
 import { ToolRegistry } from '@toolyard/tool-kit';
+import { createBooking, listBookings } from './bookings.ts';
 import { timeInZone } from './time-in-zone.ts';
 import { createTask, finishTurn, searchTools, type TurnContext } from './turn-tools.ts';
 
+export { type BookingRow, bookingsTable, toBooking } from './bookings.ts';
 export type { TurnContext };
 
-const everywhere = new ToolRegistry([timeInZone]);
+const everywhere = new ToolRegistry([timeInZone, createBooking, listBookings]);
 const chatOnly = new ToolRegistry([]);
 
 /** The built-ins that the executor runs, by where a model may call them. */

@@ -18,7 +18,9 @@ export function defineTool<Input, Context extends CallIdentity = ExecutionContex
   const { $schema, ...parameters } = z.toJSONSchema(input, {
     io: 'input',
     // Zod spells each format out as a long pattern too, which tells a model nothing more.
-    override: ({ jsonSchema }) => void (jsonSchema.format && delete jsonSchema.pattern),
+    override({ jsonSchema }) {
+      if (jsonSchema.format) delete jsonSchema.pattern;
+    },
   });
   return {
     ...definition,
@@ -33,8 +35,14 @@ export function defineTool<Input, Context extends CallIdentity = ExecutionContex
   };
 }
 
-export function invalidArguments(errors: FieldError[]): ServiceError {
-  const causes = errors.slice(0, 5).map(({ path, message }) => (path ? `${path}: ${message}` : message));
+const withPath = ({ path, message }: FieldError) => (path ? `${path}: ${message}` : message);
+
+/** The detail quotes the first few errors, each as `describe` words it. */
+export function invalidArguments(
+  errors: FieldError[],
+  describe: (error: FieldError) => string = withPath,
+): ServiceError {
+  const causes = errors.slice(0, 5).map((error) => describe(error));
   return new ServiceError(
     422,
     'invalid_tool_arguments',

@@ -20,6 +20,8 @@ export interface ExecutionContext extends CallIdentity {
   tenantId: string;
   /** For a `transactional` tool, the transaction that also records its receipt. */
   db: Knex;
+  /** Tells the partner of an event, through `db`: a transaction that rolls back takes its events with it. */
+  emit: (type: string, dataJson: string) => Promise<void>;
 }
 
 export interface ToolDefinition<Input = unknown, Context extends CallIdentity = ExecutionContext> {
