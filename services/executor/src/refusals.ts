@@ -1,0 +1,41 @@
+import type { InvocationStatus } from '@toolyard/contracts';
+import { ServiceError } from '@toolyard/service-error';
+
+const seconds = (ms: number) => Math.max(1, Math.ceil(ms / 1000));
+
+export function invalidRequest(path: string, message: string): ServiceError {
+  return new ServiceError(422, 'invalid_request', `${path} ${message}.`, { errors: [{ path, message }] });
+}
+
+export function rateLimited(detail: string, retryAfterMs = 0): ServiceError {
+  return new ServiceError(429, 'rate_limited', detail, { retryAfterSeconds: seconds(retryAfterMs) });
+}
+
+export function overloaded(detail: string): ServiceError {
+  return new ServiceError(503, 'overloaded', detail, { retryAfterSeconds: 1 });
+}
+
+export function hostPaused(host: string, retryAfterMs: number): ServiceError {
+  const detail = `Nothing was sent: ${host} has stopped answering, so calls to it are paused.`;
+  return new ServiceError(503, 'tool_server_unreachable', detail, {
+    retryAfterSeconds: seconds(retryAfterMs),
+  });
+}
+
+export function stopping(): ServiceError {
+  const detail = 'The executor stopped before the call ended. Ask again with the same idempotency key.';
+  return new ServiceError(503, 'unavailable', detail, { retryAfterSeconds: 1 });
+}
+
+export function invocationNotFound(): ServiceError {
+  return new ServiceError(404, 'invocation_not_found', 'The tenant has no invocation with that id.');
+}
+
+export function invalidState(status: InvocationStatus, done: string): ServiceError {
+  return new ServiceError(409, 'invalid_state', `The invocation is ${status}, so it cannot be ${done}.`);
+}
+
+/** Whether asking again later would be refused in the same way. */
+export function isLasting(error: unknown): error is ServiceError {
+  return error instanceof ServiceError && error.status < 429;
+}

@@ -1,0 +1,28 @@
+import type { Lease } from '@toolyard/postgres';
+import type { Failure } from './retry-table.ts';
+import type { Route } from './routes.ts';
+import type { InvocationRow } from './store/invocation-row.ts';
+
+/** One process's go at an invocation. The runner brings `row` up to date as it works. */
+export interface Run {
+  row: InvocationRow;
+  route: Route;
+  /** Absent for a plain read, which has no receipt. */
+  lease?: Lease | undefined;
+  /** Only a plain read ends with its caller. */
+  signal?: AbortSignal | undefined;
+  /** The first attempt that may have run and gave no answer. */
+  doubt?: Failure | undefined;
+}
+
+export interface Answer {
+  kind: 'answered';
+  result: object;
+  isError: boolean;
+  /** The server said that it has no such tool, so this is not the tool's own answer. */
+  staleCatalog?: boolean;
+  /** The receipt was committed with the effect. */
+  stored?: boolean;
+}
+
+export type Attempt = Answer | Failure;
