@@ -2,5 +2,5 @@ export { findSchemaFaultSync } from './deadline.ts';
 export { modernizeKeywords } from './normalize.ts';
 export { mapSubschemas, resolvePointer } from './subschemas.ts';
 export { findSchemaFault, validate } from './validate.ts';
-export type { FieldError, Verdict } from './verdict.ts';
+export { describe as describeFault, type FieldError, type Verdict } from './verdict.ts';
 export { answerJobs, WorkerQueue } from './worker-queue.ts';

@@ -1,0 +1,47 @@
+import { ServiceError } from '@toolyard/service-error';
+import { Type } from 'typebox';
+import { route } from '../http/route.ts';
+
+const ok = { 'application/json': Type.Object({ status: Type.Literal('ok') }) };
+
+export const operationRoutes = [
+  route({
+    name: 'checkAlive',
+    method: 'GET',
+    path: '/healthz',
+    summary: 'Whether the process is alive',
+    access: 'anyone',
+    statuses: { 200: 'It is.' },
+    sends: ok,
+    handle: async () => ({ status: 'ok' }),
+  }),
+  route({
+    name: 'checkReady',
+    method: 'GET',
+    path: '/readyz',
+    summary: 'Whether the database and the other services answer',
+    access: 'anyone',
+    statuses: { 200: 'They do.' },
+    sends: ok,
+    async handle({ host }) {
+      if (await host.isReady()) return { status: 'ok' };
+      const detail = host.stopping.aborted
+        ? 'The gateway is stopping.'
+        : 'The database or a service is not answering.';
+      throw new ServiceError(503, 'not_ready', detail);
+    },
+  }),
+  route({
+    name: 'getMetrics',
+    method: 'GET',
+    path: '/metrics',
+    summary: "Read this process's metrics",
+    access: ['admin'],
+    statuses: { 200: "Prometheus's text format." },
+    sends: { 'text/plain': Type.String() },
+    handle({ host, reply }) {
+      reply.type(host.metrics.contentType);
+      return host.metrics.metrics();
+    },
+  }),
+];
