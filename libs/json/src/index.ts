@@ -1,5 +1,4 @@
 // JSON in which a 64-bit id keeps its digits: an integer too large for a double is a bigint.
-import { randomUUID } from 'node:crypto';
 
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 export interface JsonObject {
@@ -8,7 +7,7 @@ export interface JsonObject {
 
 // Node 20's JSON cannot read or write a number's source text, so such integers pass through it as marked
 // strings. The mark is random and never leaves this module, so no input can imitate it.
-const mark = randomUUID();
+const mark = `#${crypto.getRandomValues(new Uint32Array(4)).join('-')}#`;
 const markedInteger = new RegExp(`"${mark}(-?\\d+)"`, 'g');
 const longNumber = /(?:^|[:,[])\s*-?\d{16}/;
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
