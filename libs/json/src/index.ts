@@ -37,13 +37,15 @@ export function parseJson(text: string): Json {
   return marked.length === text.length ? value : (JSON.parse(marked, reviveInteger) as Json);
 }
 
-export function stringifyJson(value: unknown): string {
+export function stringifyJson(value: unknown, { indent }: { indent?: number } = {}): string {
   try {
-    return JSON.stringify(value);
+    return JSON.stringify(value, undefined, indent);
   } catch {
     // A replacer makes every call several times slower, so only a value that holds a bigint pays for one.
-    return JSON.stringify(value, (_key, member: unknown) =>
-      typeof member === 'bigint' ? `${mark}${member}` : member,
+    return JSON.stringify(
+      value,
+      (_key, member: unknown) => (typeof member === 'bigint' ? `${mark}${member}` : member),
+      indent,
     ).replace(markedInteger, '$1');
   }
 }
