@@ -21,10 +21,15 @@ export async function createOutboxTable(db: Knex, schema: string): Promise<void>
 
 /** The insert that makes the reports known. Await it in a transaction, or make it a part of a larger statement. */
 export function addToOutbox(db: Knex, schema: string, reports: Report[]): Knex.QueryBuilder {
+  return db<OutboxRow>(`${schema}.outbox`).insert(outboxRow(reports));
+}
+
+/** For a statement that inserts the row itself, such as only when its own update matched. */
+export function outboxRow(reports: Report[]): OutboxRow {
   const id = newId();
   const created_at = new Date();
   const batch = ReportBatch.encode({ id, reports: reports.map((report) => ({ created_at, ...report })) });
-  return db<OutboxRow>(`${schema}.outbox`).insert({ id, batch: Buffer.from(batch.finish()) });
+  return { id, batch: Buffer.from(batch.finish()) };
 }
 
 /** Replicas may relay the same row, and a crash may relay one again: the registry ignores what it has seen. */
