@@ -44,8 +44,8 @@ export const invocations: Migration = {
       create index on executor.invocations (tenant_id, tool, id);
 
       -- A plain read that succeeds is in none of the rest, unless it names a user.
-      create index on executor.invocations (partner_id, status, id) where status <> 'succeeded';
-      create index on executor.invocations (tenant_id, status, id) where status <> 'succeeded';
+      create index on executor.invocations (partner_id, status, id) where status not in ('succeeded', 'running');
+      create index on executor.invocations (tenant_id, status, id) where status not in ('succeeded', 'running');
       create index on executor.invocations (tenant_id, user_id) where user_id is not null;
       create unique index on executor.invocations (tenant_id, idempotency_key) where idempotency_key is not null;
       create index on executor.invocations (due_at) where due_at is not null;

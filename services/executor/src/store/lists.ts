@@ -23,6 +23,8 @@ export async function listInvocations(
     'id',
     db.raw('coalesce(octet_length(arguments_json), 0) + coalesce(octet_length(result_json), 0) as bytes'),
   );
+  // Running rows are kept out of the indexes on status, which makes a write cheaper, and found by their leases.
+  if (filter.status === 'running') sizes.whereNotNull('due_at');
   let page = await readPage(sizes, newestFirst, request);
   let total = 0;
   const fitting = page.data.findIndex(({ bytes }, index) => (total += bytes) > maxPageBytes && index > 0);
