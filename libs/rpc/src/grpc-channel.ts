@@ -1,8 +1,10 @@
 import * as grpc from '@grpc/grpc-js';
 import { service as healthService } from 'grpc-health-check';
 import { assembleClient, type CallContext, type Client, type ServiceDefinition } from './contract.ts';
+import { letDrainsOutlastKeepalive } from './draining-pings.ts';
 import { cancelled, fromGrpcStatus } from './failures.ts';
 import { MultiplexedStream, multiplexMethod } from './multiplex.ts';
+import { replicasAt } from './replica-resolver.ts';
 import { channelOptions, type Tls, toGrpcMethod, toMetadata, withDependencies } from './wire.ts';
 
 export interface ChannelSettings {
@@ -24,10 +26,11 @@ export class GrpcChannel {
   #shared: MultiplexedStream | undefined;
 
   constructor({ address, token, tls, multiplex = false }: ChannelSettings) {
+    letDrainsOutlastKeepalive();
     this.#token = token;
     this.#multiplex = multiplex;
     this.#grpc = new grpc.Client(
-      address.includes(',') ? `ipv4:${address}` : address,
+      replicasAt(address),
       tls ? grpc.credentials.createSsl(tls.ca, tls.key, tls.cert) : grpc.credentials.createInsecure(),
       {
         ...channelOptions,

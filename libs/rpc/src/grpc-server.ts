@@ -17,12 +17,13 @@ import type {
   StreamCall,
   UnaryCall,
 } from './contract.ts';
+import { letDrainsOutlastKeepalive } from './draining-pings.ts';
 import { toGrpcStatus, unavailable } from './failures.ts';
 import { answerMultiplexed, multiplexMethod } from './multiplex.ts';
-import { channelOptions, fromMetadata, type Tls, toGrpcMethod, withDependencies } from './wire.ts';
+import { channelOptions, fromMetadata, type Tls, toGrpcMethod, tokenIn, withDependencies } from './wire.ts';
 
 export interface ServerSettings {
-  internalToken: string;
+  internalTokens: string[];
   callerTokens: string[];
   tls?: Tls;
 }
@@ -33,20 +34,27 @@ type Call = grpc.ServerUnaryCall<unknown, unknown> | grpc.ServerWritableStream<u
 
 // Tokens are compared by digest, so the time that a comparison takes says nothing about them.
 const digest = (token: string) => hash('sha256', token);
+const healthPath = '/grpc.health.v1.Health/';
+const unauthorized = () =>
+  new ServiceError(401, 'unauthorized', 'The bearer token is not one that this service knows.');
 const forbidden = () => new ServiceError(403, 'forbidden', 'A caller token may not make this call.');
 
 /** Serves clients over gRPC. Health is open, since probes carry no token; all else needs one. */
 export class GrpcServer {
-  readonly #grpc = new grpc.Server(channelOptions);
+  readonly #grpc = new grpc.Server({
+    ...channelOptions,
+    interceptors: [(method, call) => this.#refuseStrangers(method.path, call)],
+  });
   readonly #health = new HealthImplementation({ '': 'NOT_SERVING', [withDependencies]: 'NOT_SERVING' });
   readonly #served: string[] = [];
   readonly #unaryByPath = new Map<string, (request: Buffer, context: CallContext) => Promise<Buffer>>();
   readonly #roles = new Map<string, Role>();
   readonly #tls: Tls | undefined;
 
-  constructor({ internalToken, callerTokens, tls }: ServerSettings) {
+  constructor({ internalTokens, callerTokens, tls }: ServerSettings) {
+    letDrainsOutlastKeepalive();
     for (const token of callerTokens) this.#roles.set(digest(token), 'caller');
-    this.#roles.set(digest(internalToken), 'internal');
+    for (const token of internalTokens) this.#roles.set(digest(token), 'internal');
     this.#tls = tls;
     this.#health.addToServer(this.#grpc);
     this.#addMultiplexing();
@@ -140,17 +148,26 @@ export class GrpcServer {
     };
   }
 
-  #roleOf(token: string) {
-    const role = this.#roles.get(digest(token));
-    if (!role)
-      throw new ServiceError(401, 'unauthorized', 'The bearer token is not one that this service knows.');
-    return role;
+  #roleOf(metadata: grpc.Metadata) {
+    return this.#roles.get(digest(tokenIn(metadata)));
+  }
+
+  /** Decides on the headers alone, so that nobody without a token can have a large message read. */
+  #refuseStrangers(path: string, call: grpc.ServerInterceptingCallInterface) {
+    const onReceiveMetadata = (metadata: grpc.Metadata, proceed: (metadata: grpc.Metadata) => void) => {
+      const role = this.#roleOf(metadata);
+      if (!role && !path.startsWith(healthPath)) call.sendStatus(toGrpcStatus(unauthorized()));
+      else if (role !== 'internal' && path === multiplexMethod.path)
+        call.sendStatus(toGrpcStatus(forbidden()));
+      else proceed(metadata);
+    };
+    return new grpc.ServerInterceptingCall(call, { start: (listen) => listen({ onReceiveMetadata }) });
   }
 
   #admit(call: Call, right: Right): CallContext {
-    const { token, requestId, actor, traceparent } = fromMetadata(call.metadata);
-    const role = this.#roleOf(token);
-    if (role === 'caller' && right !== true && !right?.(call.request)) throw forbidden();
+    const { requestId, actor, traceparent } = fromMetadata(call.metadata);
+    const role = this.#roleOf(call.metadata);
+    if (role !== 'internal' && right !== true && !right?.(call.request)) throw forbidden();
     const controller = new AbortController();
     call.once('cancelled', () => controller.abort());
     const deadline = Number(call.getDeadline());
@@ -163,29 +180,13 @@ export class GrpcServer {
     };
   }
 
-  /** Lets a stream begin only for a token in one of these roles. */
-  #guard<Request, Response>(
-    roles: Role[],
-    handle: grpc.handleBidiStreamingCall<Request, Response>,
-  ): typeof handle {
-    return (call) => {
-      try {
-        if (!roles.includes(this.#roleOf(fromMetadata(call.metadata).token))) throw forbidden();
-        handle(call);
-      } catch (error) {
-        call.emit('error', toGrpcStatus(error));
-      }
-    };
-  }
-
   #addMultiplexing() {
-    const multiplex = this.#guard<MultiplexRequest, MultiplexResponse>(['internal'], (stream) =>
+    const multiplex: grpc.handleBidiStreamingCall<MultiplexRequest, MultiplexResponse> = (stream) =>
       answerMultiplexed(stream, (path, request, context) => {
         const handle = this.#unaryByPath.get(path);
         if (!handle) throw unavailable(path);
         return handle(request, context);
-      }),
-    );
+      });
     this.#grpc.addService({ multiplex: multiplexMethod }, { multiplex });
   }
 
@@ -193,14 +194,6 @@ export class GrpcServer {
     const descriptors = readFileSync(createRequire(import.meta.url).resolve('#dist/descriptors.binpb'));
     new ReflectionService(loadFileDescriptorSetFromBuffer(descriptors), {
       services: this.#served,
-    }).addToServer({
-      addService: (service, { ServerReflectionInfo }) =>
-        this.#grpc.addService(service, {
-          ServerReflectionInfo: this.#guard(
-            ['internal', 'caller'],
-            ServerReflectionInfo as grpc.handleBidiStreamingCall<unknown, unknown>,
-          ),
-        }),
-    });
+    }).addToServer(this.#grpc);
   }
 }

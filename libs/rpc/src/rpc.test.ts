@@ -19,7 +19,7 @@ const local = createLocalClient(
   { explain: (error) => (unexpected.push(error), internal(error)) },
 );
 
-const server = new GrpcServer({ internalToken: 'internal', callerTokens: ['caller'] });
+const server = new GrpcServer({ internalTokens: ['internal'], callerTokens: ['caller'] });
 server.serve(RuntimeServiceDefinition, local, { listErasures: ({ follower }) => follower === 'open' });
 const address = `127.0.0.1:${await server.listen('127.0.0.1:0')}`;
 const channel = new GrpcChannel({ address, token: 'internal' });
@@ -145,6 +145,19 @@ describe('a gRPC listener', () => {
     await expect(caller.reportHealth({ findings: [] })).rejects.toMatchObject({ status: 403 });
   });
 
+  it('drops a request id or a trace context that is malformed', async () => {
+    const seen: any[] = [];
+    script.unary = async (_, context) => (seen.push(context), { erasures: [] });
+    const traceparent = `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01`;
+    const client = channel.client(RuntimeServiceDefinition);
+    await client.listErasures(request, { requestId: 'r-1', traceparent });
+    await client.listErasures(request, { requestId: 'two words', traceparent: `${traceparent} and more` });
+    expect(seen).toMatchObject([
+      { requestId: 'r-1', traceparent },
+      { requestId: expect.stringMatching(/^[\da-f-]{36}$/), traceparent: undefined },
+    ]);
+  });
+
   it('shares a stream with the internal token alone', async () => {
     script.unary = async () => ({ erasures: [] });
     const ask = (token) => clientWith({ token, multiplex: true }).listErasures({ follower: 'open' });
@@ -163,7 +176,7 @@ describe('replicas behind a multiplexing channel', () => {
   async function startReplicas(count, answer) {
     const replicas = [];
     for (let index = 0; index < count; index++) {
-      const replica = new GrpcServer({ internalToken: 'internal', callerTokens: [] });
+      const replica = new GrpcServer({ internalTokens: ['internal'], callerTokens: [] });
       const listErasures = async ({ follower }) => ({
         erasures: [{ id: await answer(follower), tenant_id: `${index}` }],
       });

@@ -52,14 +52,20 @@ export function toMetadata(token: string, { requestId, actor, traceparent }: Cal
   return metadata;
 }
 
-export function fromMetadata(
-  metadata: Metadata,
-): { token: string } & Pick<CallContext, 'requestId' | 'actor' | 'traceparent'> {
-  const read = (key: string) => metadata.get(key)[0]?.toString();
+function read(metadata: Metadata, key: string, form = /./) {
+  const value = metadata.get(key)[0]?.toString();
+  return value && form.test(value) ? value : undefined;
+}
+
+export function tokenIn(metadata: Metadata): string {
+  return read(metadata, 'authorization')?.replace(/^Bearer /i, '') ?? '';
+}
+
+/** A malformed id or trace context is dropped: both go on into tables, logs and partners' servers. */
+export function fromMetadata(metadata: Metadata): Pick<CallContext, 'requestId' | 'actor' | 'traceparent'> {
   return {
-    token: read('authorization')?.replace(/^Bearer /i, '') ?? '',
-    requestId: read('x-request-id'),
-    actor: read('toolyard-actor'),
-    traceparent: read('traceparent'),
+    requestId: read(metadata, 'x-request-id', /^[\w.:-]{1,128}$/),
+    actor: read(metadata, 'toolyard-actor'),
+    traceparent: read(metadata, 'traceparent', /^00-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/),
   };
 }
