@@ -40,7 +40,12 @@ export async function assertMigrated(
 }
 
 async function findPending(db: Knex, schema: string, migrations: readonly Migration[]): Promise<string[]> {
-  const started = await db.schema.withSchema(schema).hasTable(tableName);
+  const started = await db.schema
+    .withSchema(schema)
+    .hasTable(tableName)
+    .catch((cause: NodeJS.ErrnoException) => {
+      throw new Error(`Cannot use the database (DATABASE_URL): ${cause.message || cause.code}`, { cause });
+    });
   const applied: string[] = started ? await db(tableName).withSchema(schema).pluck('name') : [];
   const known = migrations.map((migration) => migration.name);
   const unknown = applied.filter((name) => !known.includes(name));

@@ -14,8 +14,10 @@ import { type DestinationStream, type Logger, pino } from 'pino';
 import { locateDatabase, withStoredSecrets } from './data-folder.ts';
 import { explainError } from './explain-error.ts';
 import { ProcessMetrics } from './metrics.ts';
+import { listenForProbes } from './probes.ts';
 import { type Host, type Service, StartupError } from './service.ts';
 import { type Environment, type HostSettings, hostSettings, readAddress, readSettings } from './settings.ts';
+import type { Tracing } from './tracing.ts';
 
 export interface HostOptions {
   /** Each after those that it calls. */
@@ -52,8 +54,9 @@ export async function startHost({
   const log = pino({ level: settings.TOOLYARD_LOG_LEVEL, timestamp: pino.stdTimeFunctions.isoTime }, logTo);
   const host = new ProcessHost(settings, addresses, log);
   try {
+    await host.startObserving();
     await host.openDatabase(services, env, allInOne);
-    for (const { service, values } of configured) await service.start(values, await host.lendTo(service));
+    for (const { service, values } of configured) await service.start(values, host.lendTo(service));
     await host.listen();
   } catch (error) {
     await host.stop();
@@ -73,7 +76,9 @@ class ProcessHost implements RunningHost {
   readonly #stopping = new AbortController();
   #stopped: Promise<void> | undefined;
   #db: Knex | undefined;
+  #tracing: Tracing | undefined;
   #started = false;
+  #health = { own: false, withDependencies: false };
 
   constructor(settings: HostSettings, addresses: Map<string, string>, log: Logger) {
     const { TOOLYARD_GRPC_TLS_CERT: cert, TOOLYARD_GRPC_TLS_KEY: key, TOOLYARD_GRPC_TLS_CA: ca } = settings;
@@ -82,7 +87,7 @@ class ProcessHost implements RunningHost {
     this.log = log;
     this.#settings = settings;
     this.#server = new GrpcServer({
-      internalToken: token,
+      internalTokens: [token, ...settings.TOOLYARD_SPARE_INTERNAL_TOKENS],
       callerTokens: settings.TOOLYARD_CALLER_TOKENS,
       tls,
     });
@@ -92,6 +97,23 @@ class ProcessHost implements RunningHost {
       this.#closers.push(() => channel.close());
     }
     setMaxListeners(0, this.#stopping.signal);
+  }
+
+  /** First to start and so last to close: a drain can be watched, and its spans are exported. */
+  async startObserving() {
+    const { TOOLYARD_GRPC_HOST: name, TOOLYARD_METRICS_PORT: port } = this.#settings;
+    const { signal: stopping } = this.#stopping;
+    this.#metrics.reportReadiness(() => this.#health.withDependencies && !stopping.aborted);
+    if (port) {
+      const canServe = () => this.#health.own && !stopping.aborted;
+      const probes = await listenForProbes(name, port, { metrics: this.#metrics.registry, canServe });
+      this.#closers.push(() => probes.close().closeAllConnections());
+    }
+    const endpoint = this.#settings.OTEL_EXPORTER_OTLP_ENDPOINT;
+    if (endpoint) {
+      const tracing = (this.#tracing = (await import('./tracing.ts')).startTracing(endpoint, this.log));
+      this.#closers.push(() => tracing.close());
+    }
   }
 
   async openDatabase(services: Service[], env: Environment, allInOne: boolean) {
@@ -107,10 +129,10 @@ class ProcessHost implements RunningHost {
     }
   }
 
-  async lendTo({ name }: Service): Promise<Host> {
+  lendTo({ name }: Service): Host {
     const log = this.log.child({ service: name });
     const db = this.#db;
-    const tracer = await this.#startTracing(name);
+    const tracer = this.#tracing?.tracerFor(name);
     return {
       log,
       metrics: this.#metrics.registry,
@@ -124,7 +146,7 @@ class ProcessHost implements RunningHost {
       serve: (contract, handlers, openToCallers = {}) => {
         const client = createLocalClient(contract, handlers, {
           explain: (...failure) => explainError(log, ...failure),
-          observe: this.#metrics.observeCalls(tracer),
+          observe: this.#metrics.observeCalls(log, tracer),
         });
         this.#localClients.set(contract, client);
         this.#server.serve(contract, client, openToCallers);
@@ -138,15 +160,7 @@ class ProcessHost implements RunningHost {
   }
 
   async listen() {
-    const {
-      TOOLYARD_GRPC_HOST: name,
-      TOOLYARD_GRPC_PORT: port,
-      TOOLYARD_METRICS_PORT: metricsPort,
-    } = this.#settings;
-    if (metricsPort) {
-      const scraped = await this.#metrics.listen(name, metricsPort);
-      this.#closers.push(() => scraped.close().closeAllConnections());
-    }
+    const { TOOLYARD_GRPC_HOST: name, TOOLYARD_GRPC_PORT: port } = this.#settings;
     if (this.#localClients.size > 0) {
       const address = `${isIPv6(name) ? `[${name}]` : name}:${port}`;
       await this.#server.listen(address).catch((cause: Error) => {
@@ -157,7 +171,7 @@ class ProcessHost implements RunningHost {
       this.log.info({ address }, 'Listening for gRPC');
     }
     this.#started = true;
-    this.#server.setHealth(await this.#checkHealth());
+    await this.#publishHealth();
     void this.#keepHealthCurrent();
   }
 
@@ -174,14 +188,6 @@ class ProcessHost implements RunningHost {
         this.log.error({ err: error }, 'A resource did not close cleanly');
       }
     }
-  }
-
-  async #startTracing(serviceName: string) {
-    const endpoint = this.#settings.OTEL_EXPORTER_OTLP_ENDPOINT;
-    if (!endpoint) return undefined;
-    const tracing = (await import('./tracing.ts')).startTracing(serviceName, endpoint);
-    this.#closers.push(() => tracing.close());
-    return tracing.tracer;
   }
 
   #client<Contract extends ServiceDefinition>(contract: Contract): Client<Contract> {
@@ -201,6 +207,11 @@ class ProcessHost implements RunningHost {
     return { own, withDependencies: own && dependencies.every(Boolean) };
   }
 
+  async #publishHealth() {
+    this.#health = await this.#checkHealth();
+    this.#server.setHealth(this.#health);
+  }
+
   async #pingDatabase() {
     try {
       await this.#db?.raw('select 1').timeout(databasePingTimeoutMs);
@@ -214,9 +225,8 @@ class ProcessHost implements RunningHost {
     for (let pauseMs = 100; ;) {
       await sleep(pauseMs, undefined, { ref: false });
       if (this.#stopping.signal.aborted) return;
-      const health = await this.#checkHealth();
-      this.#server.setHealth(health);
-      pauseMs = health.withDependencies ? 1000 : 100;
+      await this.#publishHealth();
+      pauseMs = this.#health.withDependencies ? 1000 : 100;
     }
   }
 }

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
 import { performance } from 'node:perf_hooks';
 import type { Observer } from '@toolyard/rpc';
-import { collectDefaultMetrics, Histogram, Registry } from 'prom-client';
-import { StartupError, type Tracer } from './service.ts';
+import type { Logger } from 'pino';
+import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Tracer } from './service.ts';
 
 export class ProcessMetrics {
   readonly registry = new Registry();
@@ -19,35 +18,41 @@ export class ProcessMetrics {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
   }
 
-  /** Times every call, and gives a span to each that serves a request: polls would drown the rest. */
-  observeCalls(tracer: Tracer | undefined): Observer {
+  /** Times every call. Only one that serves a request gets a span and a log line: polls would drown the rest. */
+  observeCalls(log: Logger, tracer: Tracer | undefined): Observer {
+    const logsEach = log.isLevelEnabled('debug');
     return (rpc, context) => {
+      const { requestId, traceparent } = context;
       const startedAt = performance.now();
-      const span = context.requestId
-        ? tracer?.start(rpc, context.traceparent, { 'toolyard.request_id': context.requestId })
+      const span = requestId
+        ? tracer?.start(rpc, traceparent, { 'toolyard.request_id': requestId })
         : undefined;
       return {
         context: span ? { ...context, traceparent: span.traceparent } : context,
         end: (failure) => {
-          this.#rpcSeconds.observe({ rpc, code: failure ?? 'ok' }, (performance.now() - startedAt) / 1000);
+          const durationMs = performance.now() - startedAt;
+          const labels = { rpc, code: failure ?? 'ok' };
+          this.#rpcSeconds.observe(labels, durationMs / 1000);
           span?.end({ failure });
+          if (logsEach && requestId) {
+            log.debug(
+              { ...labels, duration_ms: Math.round(durationMs), request_id: requestId },
+              'Answered a call',
+            );
+          }
         },
       };
     };
   }
 
-  /** For a scraper on the private network: the listener has no other route, and asks for no key. */
-  async listen(host: string, port: number): Promise<Server> {
-    const server = createServer((request, response) => {
-      if (request.url !== '/metrics') return void response.writeHead(404).end();
-      this.registry.metrics().then(
-        (text) => response.writeHead(200, { 'content-type': this.registry.contentType }).end(text),
-        () => response.writeHead(500).end(),
-      );
+  reportReadiness(isReady: () => boolean): void {
+    new Gauge({
+      name: 'toolyard_ready',
+      help: '1 while this process serves, and its database and every service that it calls answer.',
+      registers: [this.registry],
+      collect() {
+        this.set(Number(isReady()));
+      },
     });
-    await once(server.listen(port, host), 'listening').catch((cause: Error) => {
-      throw new StartupError(`Cannot listen on port ${port} (TOOLYARD_METRICS_PORT): ${cause.message}`);
-    });
-    return server;
   }
 }

@@ -1,3 +1,4 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { type ServiceName, StartupError } from './service.ts';
@@ -28,14 +29,19 @@ export const setting = {
       .pipe(z.array(item)),
 };
 
-const file = z.string().transform((path, context) => {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    context.addIssue(`must name a readable PEM file (${(error as NodeJS.ErrnoException).code})`);
-    return z.NEVER;
-  }
-});
+/** `parse` throws for a file that holds something else, which TLS itself would accept and then fail every call. */
+const pemFile = (parse: (contents: Buffer) => unknown) =>
+  z.string().transform((path, context) => {
+    try {
+      const contents = readFileSync(path);
+      parse(contents);
+      return contents;
+    } catch (error) {
+      context.addIssue(`must name a readable PEM file (${(error as NodeJS.ErrnoException).code})`);
+      return z.NEVER;
+    }
+  });
+const certificateFile = pemFile((contents) => new X509Certificate(contents));
 
 export const databaseSettings = z.object({
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// URL' }).optional(),
@@ -54,12 +60,28 @@ export const hostSettings = z
     TOOLYARD_GRPC_HOST: z.string().default('127.0.0.1'),
     TOOLYARD_GRPC_PORT: setting.port(50_051),
     TOOLYARD_GRPC_PLAINTEXT: setting.flag(),
-    TOOLYARD_GRPC_TLS_CERT: file.optional(),
-    TOOLYARD_GRPC_TLS_KEY: file.optional(),
-    TOOLYARD_GRPC_TLS_CA: file.optional(),
+    TOOLYARD_GRPC_TLS_CERT: certificateFile.optional(),
+    TOOLYARD_GRPC_TLS_KEY: pemFile(createPrivateKey).optional(),
+    TOOLYARD_GRPC_TLS_CA: certificateFile.optional(),
     TOOLYARD_INTERNAL_TOKEN: setting.secret(),
+    TOOLYARD_SPARE_INTERNAL_TOKENS: setting.list(setting.secret()),
     TOOLYARD_CALLER_TOKENS: setting.list(setting.secret()),
   })
+  .refine(
+    (values) =>
+      ![values.TOOLYARD_INTERNAL_TOKEN, ...values.TOOLYARD_SPARE_INTERNAL_TOKENS].some((token) =>
+        values.TOOLYARD_CALLER_TOKENS.includes(token),
+      ),
+    {
+      path: ['TOOLYARD_CALLER_TOKENS'],
+      error: 'must not hold an internal token, which reaches every secret',
+    },
+  )
+  .refine(
+    ({ TOOLYARD_GRPC_TLS_CERT: cert, TOOLYARD_GRPC_TLS_KEY: key }) =>
+      !cert || !key || new X509Certificate(cert).checkPrivateKey(createPrivateKey(key)),
+    { path: ['TOOLYARD_GRPC_TLS_KEY'], error: 'is not the key of TOOLYARD_GRPC_TLS_CERT' },
+  )
   .refine((values) => !values.TOOLYARD_GRPC_TLS_CERT === !values.TOOLYARD_GRPC_TLS_KEY, {
     path: ['TOOLYARD_GRPC_TLS_CERT'],
     error: 'and TOOLYARD_GRPC_TLS_KEY must be set together',
@@ -83,7 +105,10 @@ export function readAddress(service: ServiceName, env: Environment): string {
   const name = `TOOLYARD_${service.toUpperCase()}_ADDR`;
   const address = z
     .string(`is required, because the ${service} is not in this process`)
-    .regex(/^[^\s,/]+:\d+(,[^\s,/]+:\d+)*$/, 'must be host:port');
+    .regex(
+      /^([^\s,/]+:\d+|[\d.]+:\d+(,[\d.]+:\d+)+)$/,
+      'must be host:port, or several IPv4 addresses with their ports, comma-separated',
+    );
   return readSettings(z.object({ [name]: address }), env)[name]!;
 }
 
