@@ -17,7 +17,11 @@ const settleMs = 3000;
 const retentionSweepMs = 10 * 60_000;
 const dayMs = 86_400_000;
 
-export function followErasures(host: Host, follower: 'executor' | 'orchestrator', purges: Purges): void {
+export function followErasures(
+  host: Host,
+  follower: 'registry' | 'executor' | 'orchestrator',
+  purges: Purges,
+): void {
   const runtime = host.client(RuntimeServiceDefinition);
   const partners = host.client(PartnerServiceDefinition);
 

@@ -1,0 +1,32 @@
+import type { Limits, Partner } from '@toolyard/contracts';
+import type { Knex } from 'knex';
+import { asId, notFound } from '../requests.ts';
+
+export interface PartnerRow {
+  id: string;
+  name: string;
+  allowed_hosts: string[];
+  allowed_origins: string[];
+  retention_days: number;
+  /** Only those that were set. */
+  limits: Partial<Limits>;
+  policies_revision: number;
+  /** Text when the row comes inside another, as JSON. */
+  created_at: Date | string;
+}
+
+const defaultLimits: Limits = {
+  calls_in_flight_per_host: 256,
+  turns_per_user_minute: 20,
+  open_tasks_per_user: 5,
+};
+
+export function toPartner({ policies_revision, limits, created_at, ...fields }: PartnerRow): Partner {
+  return { ...fields, limits: { ...defaultLimits, ...limits }, created_at: new Date(created_at) };
+}
+
+export async function getPartner(db: Knex, id: string): Promise<PartnerRow> {
+  const row = await db<PartnerRow>('registry.partners').where('id', asId(id)).first();
+  if (!row) throw notFound('partner');
+  return row;
+}
