@@ -30,18 +30,20 @@ export const url = text(2048);
 export const authToken = (min: number): z.ZodString =>
   text(8192, min).regex(/^[ -~]*$/, 'must be printable ASCII, since it travels in a header');
 
-export function invalidRequest(...errors: FieldError[]): ServiceError {
-  const causes = errors.slice(0, 5).map(({ path, message }) => `${path} ${message}`.trim());
-  return new ServiceError(422, 'invalid_request', `The request is not valid: ${causes.join('; ')}.`, {
-    errors,
+export function invalidRequest(errors: FieldError | FieldError[], subject = 'request'): ServiceError {
+  const all = [errors].flat();
+  const causes = all.slice(0, 5).map(({ path, message }) => `${path} ${message}`.trim());
+  return new ServiceError(422, 'invalid_request', `The ${subject} is not valid: ${causes.join('; ')}.`, {
+    errors: all,
   });
 }
 
-export function parseRequest<Value>(schema: z.ZodType<Value>, request: unknown): Value {
+export function parseRequest<Value>(schema: z.ZodType<Value>, request: unknown, subject?: string): Value {
   const result = schema.safeParse(request);
   if (result.success) return result.data;
   throw invalidRequest(
-    ...result.error.issues.map(({ path, message }) => ({ path: path.join('.'), message })),
+    result.error.issues.map(({ path, message }) => ({ path: path.join('.'), message })),
+    subject,
   );
 }
 

@@ -2,6 +2,7 @@ import {
   ActivityServiceDefinition,
   CatalogServiceDefinition,
   DiscoveryServiceDefinition,
+  FleetServiceDefinition,
   PartnerServiceDefinition,
   RuntimeServiceDefinition,
   SanitizerServiceDefinition,
@@ -22,6 +23,8 @@ import { catalogRpc } from './catalogs/rpc.ts';
 import { TenantCatalogs } from './catalogs/tenant-catalogs.ts';
 import { ChangeLog } from './change-log.ts';
 import { settings, type Settings } from './config.ts';
+import { fleetRpc } from './fleet/rpc.ts';
+import { startJobs } from './fleet/run-jobs.ts';
 import { registerGauges } from './gauges.ts';
 import { partnerRpc } from './partners/rpc.ts';
 import type { Parts } from './parts.ts';
@@ -79,6 +82,7 @@ export const service: Service<Settings> = {
       ActivityServiceDefinition,
       activityRpc(parts, egress, startWebhookDelivery(parts, egress, host)),
     );
+    host.serve(FleetServiceDefinition, fleetRpc(parts, startJobs(parts, host)));
     host.serve(SecretServiceDefinition, { rewrapSecrets: () => rewrapSecrets(db, keyring) });
 
     followErasures(host, 'registry', registryPurges(db, values.TOOLYARD_HISTORY_DAYS));

@@ -62,14 +62,12 @@ export function catalogRpc({ db, tenantCatalogs }: Parts): Handlers<typeof Catal
           : found.filter(({ name }) => name > last);
       }
       return {
-        data: found
-          .slice(0, limit)
-          .map(({ name, description, input_schema_json, source }) => ({
-            name,
-            description,
-            input_schema_json,
-            source,
-          })),
+        data: found.slice(0, limit).map(({ name, description, input_schema_json, source }) => ({
+          name,
+          description,
+          input_schema_json,
+          source,
+        })),
         next_cursor: found.length > limit ? cursorAfter(found[limit - 1]!.name, filters) : undefined,
       };
     },
