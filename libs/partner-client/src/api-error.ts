@@ -26,9 +26,12 @@ export class ApiError extends Error {
 type Answer<Data> =
   { data: Data; error?: never; response: Response } | { data?: never; error: unknown; response: Response };
 
+/** Where a route answers with JSON or an event stream, only the JSON is ever parsed. */
+type Body<Data> = Exclude<Data, [Extract<Data, object>] extends [never] ? undefined : undefined | string>;
+
 /** The body of a success. Any other answer is thrown as an ApiError. */
-export async function unwrap<Data>(call: Promise<Answer<Data>>): Promise<Exclude<Data, undefined>> {
+export async function unwrap<Data>(call: Promise<Answer<Data>>): Promise<Body<Data>> {
   const { data, error, response } = await call;
   if (!response.ok) throw new ApiError(response, error);
-  return data as Exclude<Data, undefined>;
+  return data as Body<Data>;
 }

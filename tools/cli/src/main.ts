@@ -1,10 +1,24 @@
 #!/usr/bin/env node
 import { serviceNames } from '@toolyard/service-host';
-import { Argument, program } from 'commander';
+import { Argument, Option, program } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { printable } from './terminal.ts';
 
 // Each command is imported when it runs, so that none pays for loading the others.
 program.name('toolyard').description(manifest.description).version(manifest.version).showHelpAfterError();
+
+const gatewayUrl = () =>
+  new Option('--url <url>', "the gateway's address (default: this machine's TOOLYARD_PORT)").env(
+    'TOOLYARD_URL',
+  );
+
+program
+  .command('demo')
+  .description(
+    'Start the platform and a sample storefront, and play a conversation with each of two merchants',
+  )
+  .option('--exit', 'stop afterwards instead of serving')
+  .action(async (options: { exit?: boolean }) => (await import('./demo/demo.ts')).demo(options));
 
 program
   .command('serve')
@@ -17,9 +31,40 @@ program
   .description("Bring the database's tables up to date")
   .action(async () => (await import('./migrate.ts')).migrateAll());
 
+program
+  .command('partner')
+  .description('Manage partners, with TOOLYARD_ADMIN_KEY or beside an embedded platform')
+  .command('create')
+  .description('Onboard a partner, and print its key once')
+  .argument('<name>')
+  .requiredOption('--host <host...>', 'where its tool servers and webhooks may be: name, name:port or *.name')
+  .addOption(gatewayUrl())
+  .action(async (name: string, options: { host: string[] }) =>
+    (await import('./create-partner.ts')).createPartner(name, options),
+  );
+
+program
+  .command('import')
+  .description('Register merchants in bulk, or rotate their tokens, with TOOLYARD_PARTNER_KEY')
+  .argument('<file>', 'JSON Lines or CSV of ref, label, url, auth_token and optionally enable_tools')
+  .addOption(new Option('--format <format>', "(default: by the file's name)").choices(['csv', 'jsonl']))
+  .addOption(gatewayUrl())
+  .action(async (file: string, options: object) =>
+    (await import('./import-merchants.ts')).importMerchants(file, options),
+  );
+
+program
+  .command('secrets')
+  .description('Look after stored secrets, with TOOLYARD_ADMIN_KEY or beside an embedded platform')
+  .command('rewrap')
+  .description('Re-encrypt every secret under the newest key, while the platform serves')
+  .addOption(gatewayUrl())
+  .action(async (options: object) => (await import('./rewrap-secrets.ts')).rewrapSecrets(options));
+
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`toolyard: ${error instanceof Error ? error.message : String(error)}`);
+  const message = error instanceof Error ? error.message : String(error);
+  console.error(`toolyard: ${message.split('\n').map(printable).join('\n')}`);
   process.exitCode = 1;
 }
