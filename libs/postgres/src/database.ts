@@ -6,7 +6,7 @@ import { watchErrors } from './errors.ts';
 import { serverConnection } from './server-connection.ts';
 
 /** A PostgreSQL server, or the folder of the embedded database. */
-export type DatabaseLocation = { url: string } | { directory: string };
+export type DatabaseLocation = { url: string; maxConnections?: number } | { directory: string };
 
 export interface Database {
   db: Knex;
@@ -19,7 +19,7 @@ types.setTypeParser(pg.types.builtins.INT8, Number);
 /** A server is first contacted by the first query, so a process can start before its database does. */
 export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
   if ('url' in location) {
-    const db = createKnex(serverConnection(location.url), 4000, log);
+    const db = createKnex(serverConnection(location.url), 4000, log, location.maxConnections);
     return { db, close: () => db.destroy() };
   }
   const engine = await startEngine(location.directory, log);
@@ -32,13 +32,13 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   return { db, close: () => db.destroy().finally(engine.close) };
 }
 
-function createKnex(connection: pg.ClientConfig, acquireTimeoutMs: number, log: Logger): Knex {
+function createKnex(connection: pg.ClientConfig, acquireTimeoutMs: number, log: Logger, max = 10): Knex {
   const logAtDebug = (message: unknown): void => log.debug({ knex: message }, 'Database driver notice');
   const db = knex({
     client: 'pg',
     version: '15',
     connection: { ...connection, types } as Knex.PgConnectionConfig,
-    pool: { min: 0, max: 10, idleTimeoutMillis: 15_000, createRetryIntervalMillis: 50 },
+    pool: { min: 0, max, idleTimeoutMillis: 15_000, createRetryIntervalMillis: 50 },
     acquireConnectionTimeout: acquireTimeoutMs,
     compileSqlOnError: false,
     // What knex warns of also reaches a caller as an error, or is a dead connection being replaced.

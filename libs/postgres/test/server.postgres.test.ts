@@ -29,7 +29,10 @@ it('applies a migration once when several run at once', async () => {
   let runs = 0;
   const slow: Migration = {
     name: 'slow',
-    up: () => sleep(100).then(() => void runs++),
+    up: () => async () => {
+      await sleep(100);
+      runs++;
+    },
     down: async () => {},
   };
   await Promise.all([1, 2, 3, 4].map(() => migrate(db, 'shop', [slow])));

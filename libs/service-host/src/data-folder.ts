@@ -12,8 +12,10 @@ const generatedSecrets = {
 } as const;
 
 export function locateDatabase(env: Environment): DatabaseLocation {
-  const { DATABASE_URL: url, TOOLYARD_DATA_DIR: folder } = readSettings(databaseSettings, env);
-  return url ? { url } : { directory: path.resolve(folder, 'database') };
+  const settings = readSettings(databaseSettings, env);
+  return settings.DATABASE_URL
+    ? { url: settings.DATABASE_URL, maxConnections: settings.TOOLYARD_DATABASE_CONNECTIONS }
+    : { directory: path.resolve(settings.TOOLYARD_DATA_DIR, 'database') };
 }
 
 /** Adds the secrets that an embedded platform keeps in its data folder, where they are not set. */

@@ -91,6 +91,7 @@ class ProcessHost implements RunningHost {
       callerTokens: settings.TOOLYARD_CALLER_TOKENS,
       tls,
     });
+    if (cert) this.#metrics.reportExpiry(cert);
     for (const [name, address] of addresses) {
       const channel = new GrpcChannel({ address, token, tls, multiplex: true });
       this.#channels.set(name, channel);

@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { performance } from 'node:perf_hooks';
 import type { Observer } from '@toolyard/rpc';
 import type { Logger } from 'pino';
@@ -43,6 +44,14 @@ export class ProcessMetrics {
         },
       };
     };
+  }
+
+  reportExpiry(certificate: Buffer): void {
+    new Gauge({
+      name: 'toolyard_grpc_certificate_expiry_timestamp_seconds',
+      help: 'When the certificate that this process read at start expires.',
+      registers: [this.registry],
+    }).set(Date.parse(new X509Certificate(certificate).validTo) / 1000);
   }
 
   reportReadiness(isReady: () => boolean): void {

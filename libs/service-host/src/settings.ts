@@ -45,6 +45,7 @@ const certificateFile = pemFile((contents) => new X509Certificate(contents));
 
 export const databaseSettings = z.object({
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// URL' }).optional(),
+  TOOLYARD_DATABASE_CONNECTIONS: setting.integer(10, { min: 2, max: 1000 }),
   TOOLYARD_DATA_DIR: z.string().default('./.toolyard'),
 });
 

@@ -1,0 +1,25 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../service]
+nameSuffix: -registry
+labels:
+  - pairs: { app.kubernetes.io/component: registry }
+    includeSelectors: true
+patches:
+  - patch: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: toolyard }
+      spec:
+        template:
+          spec:
+            containers:
+              - name: toolyard
+                args: [serve, registry]
+                env:
+                  - name: DATABASE_URL
+                    valueFrom: { secretKeyRef: { name: toolyard, key: DATABASE_URL } }
+                  - name: TOOLYARD_CALLER_TOKENS
+                    valueFrom: { secretKeyRef: { name: toolyard, key: TOOLYARD_CALLER_TOKENS, optional: true } }
+                  - name: TOOLYARD_ENCRYPTION_KEYS
+                    valueFrom: { secretKeyRef: { name: toolyard, key: TOOLYARD_ENCRYPTION_KEYS } }
