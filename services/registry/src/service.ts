@@ -38,6 +38,9 @@ import { startScheduledRefresh } from './servers/scheduled-refresh.ts';
 import { ServerWriter } from './servers/server-writer.ts';
 import { tenantRpc } from './tenants/rpc.ts';
 
+// `toolyard check` shows what registering would derive.
+export { settleTool } from './catalogs/settle-tool.ts';
+
 const upkeepEveryMs = 60_000;
 
 function assemble(settings: Settings, keyring: Keyring, host: Host): Parts {

@@ -3,12 +3,16 @@ import type { SanitizerServiceDefinition, SanitizeToolsResponse } from '@toolyar
 import { WorkerQueue } from '@toolyard/json-schema';
 import type { Handlers } from '@toolyard/rpc';
 import { ServiceError } from '@toolyard/service-error';
+import type { Settings } from './config.ts';
 import { namespaceOf } from './names.ts';
-import type { SchemaLimits } from './read-tools.ts';
 import { rulesVersion } from './rules-version.ts';
 import type { Answer, Job } from './sanitizer.worker.ts';
 
-export function sanitizerRpc(limits: SchemaLimits): Handlers<typeof SanitizerServiceDefinition> {
+export function sanitizerRpc(settings: Settings): Handlers<typeof SanitizerServiceDefinition> {
+  const limits = {
+    maxBytes: settings.TOOLYARD_MAX_SCHEMA_BYTES,
+    maxDepth: settings.TOOLYARD_MAX_SCHEMA_DEPTH,
+  };
   const thread = new WorkerQueue<Job, unknown>('sanitizer');
   return {
     async sanitizeTools(request, { signal }) {

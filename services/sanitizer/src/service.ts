@@ -3,12 +3,14 @@ import type { Service } from '@toolyard/service-host';
 import { settings, type Settings } from './config.ts';
 import { sanitizerRpc } from './rpc.ts';
 
+// `toolyard check` sanitizes with no host.
+export { sanitizerRpc };
+
 export const service: Service<Settings> = {
   name: 'sanitizer',
   calls: [],
   settings,
   start(values, host) {
-    const limits = { maxBytes: values.TOOLYARD_MAX_SCHEMA_BYTES, maxDepth: values.TOOLYARD_MAX_SCHEMA_DEPTH };
-    host.serve(SanitizerServiceDefinition, sanitizerRpc(limits));
+    host.serve(SanitizerServiceDefinition, sanitizerRpc(values));
   },
 };

@@ -44,6 +44,21 @@ program
   );
 
 program
+  .command('check')
+  .description('Show how the platform will see an MCP server. It needs no platform, and calls no tool')
+  .argument('<url>', "the server's MCP endpoint")
+  .requiredOption(
+    '--token <token>',
+    "a merchant's token; repeat it with another merchant's to check that sessions are kept apart",
+    (token: string, earlier: string[] = []) => [...earlier, token],
+  )
+  .option('--label <label>', 'the label that the server will be registered under', 'Server')
+  .option('--json', 'print the report as JSON')
+  .action(async (url: string, options: { token: string[]; label: string }) =>
+    (await import('./check/check.ts')).check(url, options),
+  );
+
+program
   .command('import')
   .description('Register merchants in bulk, or rotate their tokens, with TOOLYARD_PARTNER_KEY')
   .argument('<file>', 'JSON Lines or CSV of ref, label, url, auth_token and optionally enable_tools')
