@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { FairQueue } from './fair-queue.ts';
+
+const limits = { TOOLYARD_MAX_QUEUED_CALLS_PER_HOST: 6, TOOLYARD_QUEUE_TIMEOUT_MS: 1000 };
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+it('keeps an eighth of the slots from a tenant that floods', () => {
+  const queue = new FairQueue(limits);
+  for (let call = 0; call < 226; call++) void queue.acquire('flood', 256);
+  expect([queue.inFlight, queue.queued]).toEqual([224, 2]);
+  for (let call = 0; call < 10; call++) expect(queue.acquire('other', 256)).toBeUndefined();
+});
+
+it('ends a wait that is too long, or whose caller has gone', async () => {
+  const queue = new FairQueue(limits);
+  const caller = new AbortController();
+  const waits = Promise.allSettled([
+    queue.acquire('a', 1),
+    queue.acquire('a', 1),
+    queue.acquire('b', 1, caller.signal),
+  ]);
+  caller.abort();
+  vi.advanceTimersByTime(1000);
+  expect((await waits).slice(1)).toMatchObject([
+    { reason: { status: 503 } },
+    { reason: { name: 'AbortError' } },
+  ]);
+  expect([queue.inFlight, queue.queued]).toEqual([1, 0]);
+});
+
+it('keeps to both bounds, and leaves no call waiting, in any order of events', async () => {
+  const events = fc.array(fc.oneof(fc.constantFrom('a', 'a', 'b', 'c'), fc.nat()), { size: 'large' });
+  const holds = fc.asyncProperty(fc.integer({ min: 1, max: 20 }), events, async (slots, script) => {
+    const queue = new FairQueue(limits);
+    const holders = [];
+    let unsettled = 0;
+    const call = async (tenant) => {
+      await queue.acquire(tenant, slots);
+      holders.push(tenant);
+    };
+    for (const event of [...script, ...Array(30).fill(0)]) {
+      if (typeof event === 'string') {
+        unsettled++;
+        void call(event)
+          .catch(() => {})
+          .finally(() => unsettled--);
+      } else if (holders.length > 0) queue.release(holders.splice(event % holders.length, 1)[0]);
+      for (let tick = 0; tick < 6; tick++) await Promise.resolve();
+      expect(holders.length <= slots && queue.queued <= 6).toBe(true);
+    }
+    expect([unsettled, queue.inFlight, queue.queued]).toEqual([0, 0, 0]);
+  });
+  await fc.assert(holds, { seed: 1 });
+});

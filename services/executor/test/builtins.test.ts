@@ -1,0 +1,116 @@
+import { until } from '@toolyard/testing/until';
+import { describe, expect, it } from 'vitest';
+import { openShop, refusal, turnCall, usePlatform } from './shop.ts';
+
+const platform = usePlatform();
+const repair = { starts_at: '2031-05-06T10:30:00+01:00', title: 'Kettle \0 repair', notes: 'Ring twice.' };
+
+async function openBookingShop() {
+  const shop = await openShop(platform());
+  await shop.change({ builtins: { create_booking: true, list_bookings: true } });
+  return {
+    ...shop,
+    book: (user_id, fields = {}, booking = repair) =>
+      shop.invoke('', booking, { tool: 'create_booking', user_id, ...fields }),
+    bookingsOf: async (user_id) =>
+      JSON.parse((await shop.invoke('', {}, { tool: 'list_bookings', user_id })).result_json)
+        .structured_content.bookings,
+    allBookings: async () => (await shop.executor.listBookings(shop.address)).data,
+  };
+}
+
+describe('time_in_zone', () => {
+  it('tells the time, under its version', async () => {
+    const shop = await openShop(platform());
+    const ask = (timeZone, fields = {}) => shop.invoke('', { timeZone }, { tool: 'time_in_zone', ...fields });
+    const invocation = await ask('Asia/Tokyo');
+    const { utc, local } = JSON.parse(invocation.result_json).structured_content;
+    expect(Date.parse(`${local}+09:00`)).toBe(Math.floor(Date.parse(utc) / 1000) * 1000);
+    expect(invocation.tool_version).toBe('1');
+    await expect(ask('Mars/Olympus')).rejects.toMatchObject(refusal(422, 'invalid_tool_arguments'));
+    await expect(ask('UTC', { turn_call: turnCall({ tool_version: '0' }) })).rejects.toMatchObject({
+      code: 'tool_version_unavailable',
+    });
+  });
+});
+
+describe('bookings', () => {
+  it('are off until switched on, and need a user and an offset', async () => {
+    const plain = await openShop(platform());
+    await expect(plain.invoke('', repair, { tool: 'create_booking', user_id: 'ana' })).rejects.toMatchObject({
+      status: 404,
+    });
+    const shop = await openBookingShop();
+    await expect(shop.book(undefined)).rejects.toMatchObject(refusal(422, 'user_required'));
+    for (const fields of [
+      { starts_at: '2031-05-06T10:30:00' },
+      { starts_at: '2031-02-30T10:30:00Z' },
+      { user_id: 'bo' },
+    ]) {
+      await expect(shop.book('ana', {}, { ...repair, ...fields })).rejects.toMatchObject({
+        code: 'invalid_tool_arguments',
+      });
+    }
+  });
+
+  it('are made once per key, announced, and listed to their own user alone', async () => {
+    const shop = await openBookingShop();
+    const [first] = await Promise.all([1, 2, 3].map(() => shop.book('ana', { idempotency_key: 'k' })));
+    const booking = JSON.parse(first.result_json).structured_content;
+    expect(booking).toEqual({
+      ...repair,
+      id: expect.any(String),
+      user_id: 'ana',
+      starts_at: '2031-05-06T09:30:00.000Z',
+    });
+    expect(await shop.get(first)).toEqual(first);
+    expect([await shop.bookingsOf('ana'), await shop.bookingsOf('bo')]).toEqual([[booking], []]);
+    expect(await shop.allBookings()).toEqual([{ ...booking, starts_at: new Date(repair.starts_at) }]);
+    expect(JSON.parse((await shop.event('booking.created')).data_json)).toEqual(booking);
+  });
+
+  it('are not made when their receipt cannot be stored', async () => {
+    const shop = await openBookingShop();
+    const { db } = platform();
+    await db.raw(
+      `alter table executor.invocations add constraint no_luck check (user_id <> 'unlucky' or status <> 'succeeded')`,
+    );
+    expect(await shop.book('unlucky')).toMatchObject({ status: 'failed', error: { code: 'internal' } });
+    expect(await shop.allBookings()).toEqual([]);
+  });
+});
+
+describe('erasure', () => {
+  it("removes one user's data, also from a call that is running, and keeps the bare receipts", async () => {
+    const shop = await openBookingShop();
+    const [booked] = [await shop.book('ana', { idempotency_key: 'k' }), await shop.book('bo')];
+    await shop.invoke('get_order', { order_id: 'private' }, { user_id: 'ana' });
+    const waiting = await shop.invoke('refund_order', {}, { user_id: 'ana' });
+    const held = shop.holdCalls();
+    const running = shop.invoke('place_cart', { sku: 'private' }, { user_id: 'ana' });
+    await until(() => held.length === 1);
+
+    await shop.tenants.eraseUser({ ...shop.address, user_id: 'ana' });
+    await until(async () => (await shop.list()).every(({ user_id }) => user_id !== 'ana'));
+    held[0]('private');
+    await running;
+    expect(JSON.stringify(await shop.list())).not.toContain('private');
+    expect((await shop.get(waiting)).status).toBe('denied');
+    expect(await shop.book('ana', { idempotency_key: 'k' })).toMatchObject({
+      id: booked.id,
+      result_json: undefined,
+    });
+    expect((await shop.allBookings()).map(({ user_id }) => user_id)).toEqual(['bo']);
+  });
+
+  it('removes all of a deleted tenant', async () => {
+    const shop = await openBookingShop();
+    const south = await shop.addTenant('south');
+    const tenant_id = (await shop.tenants.getTenant(shop.address)).tenant.id;
+    await Promise.all([shop.book('ana'), shop.invoke('get_order'), south.invoke('get_order')]);
+    await shop.tenants.deleteTenant(shop.address);
+    await until(async () => (await shop.list({ tenant_ref: undefined })).length === 1);
+    expect(await platform().db('executor.bookings').where({ tenant_id })).toEqual([]);
+    expect(await south.list()).toHaveLength(1);
+  });
+});
