@@ -23,6 +23,10 @@ export async function dumpEmbedded(directory: string): Promise<string> {
 export async function restoreDump(db: Knex, sql: string): Promise<void> {
   if (!sql.trimEnd().endsWith(endOfDump))
     throw new Error('This is not a whole Toolyard dump: its last line is missing.');
+  if (sql.endsWith('\r\n'))
+    throw new Error(
+      "This dump's line endings were converted, which changes the text that it holds. Use the original.",
+    );
   await longTransaction(db, async (trx) => {
     const table = await trx('pg_catalog.pg_tables')
       .whereNotIn('schemaname', ['pg_catalog', 'information_schema'])

@@ -51,6 +51,7 @@ export async function expectMoveInto(target: Knex) {
 
   await expect(restoreDump(target, sql.slice(0, sql.lastIndexOf('INSERT')))).rejects.toThrow('not a whole');
   await expect(restoreDump(target, sql.replace('FOREIGN KEY', 'DAMAGED'))).rejects.toThrow('syntax error');
+  await expect(restoreDump(target, sql.replaceAll('\n', '\r\n'))).rejects.toThrow('line endings');
   await restoreDump(target, sql);
 
   expect((await target.raw('show search_path')).rows[0].search_path).toContain('public');

@@ -76,6 +76,18 @@ program
   .addOption(gatewayUrl())
   .action(async (options: object) => (await import('./rewrap-secrets.ts')).rewrapSecrets(options));
 
+program
+  .command('backup')
+  .description('Write the embedded database to a new file, while the platform is stopped')
+  .argument('<file>')
+  .action(async (file: string) => (await import('./backup.ts')).backup(file));
+
+program
+  .command('restore')
+  .description('Load a backup into an empty database: the one at DATABASE_URL, or else the embedded one')
+  .argument('<file>')
+  .action(async (file: string) => (await import('./restore.ts')).restore(file));
+
 try {
   await program.parseAsync();
 } catch (error) {
