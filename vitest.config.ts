@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // These need more than Node, so each runs under a script of its own: `vitest run --mode postgres`.
-const suites = ['postgres', 'browser', 'conformance', 'deploy', 'docs', 'live'];
+const suites = ['postgres', 'browser', 'conformance', 'deploy', 'package', 'docs', 'live'];
 
 export default defineConfig(({ mode }) => ({
   resolve: { tsconfigPaths: true },

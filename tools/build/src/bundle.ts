@@ -17,7 +17,9 @@ async function findWorkers(folder: string): Promise<{ in: string; out: string }[
     .map((file) => ({ in: path.join(folder, file), out: `workers/${path.basename(file, '.worker.ts')}` }));
 }
 
-if (values.clean) await rm(path.join(outdir, 'chunks'), { recursive: true, force: true });
+for (const folder of values.clean ? ['chunks', 'workers'] : []) {
+  await rm(path.join(outdir, folder), { recursive: true, force: true });
+}
 await build({
   entryPoints: [
     { in: 'tools/cli/src/main.ts', out: 'toolyard' },
