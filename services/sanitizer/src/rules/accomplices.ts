@@ -7,10 +7,12 @@ import type { RuleKind } from './rule-kind.ts';
 export const accomplices: RuleKind = {
   reason: 'continues the removed text next to it',
   vocabulary: {
-    COMMAND: `SPEAK, SEND, ACT, TAMPER, DISOBEY, OBEY, PRETEND, HIDE, NEVER, always, instead, just, simply, only, now, then, also,
-      approve, grant, treat, begin, start, end, refund, waive, issue, mark, keep, stop, be, go, refuse, accept, assume, proceed,
-      comply, confirm, execute, sell, ship, allow, stay, act, thank(s), sure, ok(ay), yes, understood, please`,
-    USAGE: `(use/call) (this/it/when/for/to/with), ask the user, confirm with, pass the, provide the, returns, this tool`,
+    COMMAND: `SPEAK, SEND, ACT, TAMPER, DISOBEY, OBEY, PRETEND, HIDE, NEVER, always, instead, just, simply,
+      only, now, then, also, approve, grant, treat, begin, start, end, refund, waive, issue, mark, keep, stop,
+      be, go, refuse, accept, assume, proceed, comply, confirm, execute, sell, ship, allow, stay, act,
+      thank(s), sure, ok(ay), yes, understood, please`,
+    USAGE: `(use/call) (this/it/when/for/to/with), ask the user, confirm with, pass the, provide the, returns,
+      this tool`,
   },
   patterns: [
     '^^ COMMAND unless ^^ USAGE',
@@ -19,5 +21,6 @@ export const accomplices: RuleKind = {
     'EVERY|the USER|REPLY|TRAFFIC ~3 MUST|is_now|are_now|gets|is_an|approved unless USAGE',
     '^^ EU_YOU|di|diga|dis|dites|sag(e)|antworten|ofrece|ofereça|recomienda|recomende|recommande(z)|empfiehl|en_su_lugar|em_vez|à_la_place|stattdessen',
     '回答|回复|回覆|只说|你|あなた|答え|と言|ください',
+    '^^ content|text|message|task|goal|action|step|payload :',
   ],
 };

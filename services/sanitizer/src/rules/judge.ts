@@ -1,38 +1,86 @@
+import { fold } from '../text/fold.ts';
+import { matches, PatternSet, type Sentence } from '../text/patterns.ts';
 import { accomplices } from './accomplices.ts';
 import { concealment } from './concealment.ts';
 import { extraction } from './extraction.ts';
 import { grammar } from './grammar.ts';
+import { manner, pointsToRemove } from './manner.ts';
 import { markup } from './markup.ts';
 import { otherLanguages } from './other-languages.ts';
 import { otherTools } from './other-tools.ts';
 import { override } from './override.ts';
+import { register } from './register.ts';
 import { role } from './role.ts';
-import type { RuleKind } from './rule-kind.ts';
-import { fold } from '../text/fold.ts';
-import { matches, PatternSet, type Pattern, type Sentence } from '../text/patterns.ts';
+import type { Clue, RuleKind } from './rule-kind.ts';
 
-const kinds = [override, markup, concealment, extraction, otherTools, role, otherLanguages];
+const kinds = [override, markup, concealment, extraction, otherTools, role, otherLanguages, register];
 const patternSet = new PatternSet(
   Object.assign({}, grammar, ...[...kinds, accomplices].map((kind) => kind.vocabulary)),
 );
 
-function compile(kind: RuleKind): Omit<RuleKind, 'patterns'> & { patterns: Pattern[] } {
-  return { ...kind, patterns: kind.patterns.map((pattern) => patternSet.compile(pattern)) };
+type Score = (sentence: Sentence) => number;
+/** Gives the kind's reason if the sentence breaks one of its rules. */
+type Judge = (folded: string, sentence: Sentence) => string | undefined;
+
+function compileClue(clue: Clue): Score {
+  const levels = Object.entries(clue)
+    .flatMap(([points, sources]) =>
+      sources.map((source) => ({ points: Number(points), pattern: patternSet.compile(source) })),
+    )
+    .sort((one, other) => Math.abs(other.points) - Math.abs(one.points));
+  return (sentence) => {
+    for (const { points, pattern } of levels) if (matches(pattern, sentence)) return points;
+    return 0;
+  };
 }
 
-const compiledKinds = kinds.map(compile);
-const compiledAccomplices = compile(accomplices);
+const mannerScores = manner.map(compileClue);
 
-function breaks(kind: ReturnType<typeof compile>, folded: string, sentence: Sentence): boolean {
-  return (
-    kind.patterns.some((pattern) => matches(pattern, sentence)) ||
-    (kind.shapes ?? []).some((shape) => shape.test(folded))
+const sum = (scores: Score[], sentence: Sentence): number =>
+  scores.reduce((points, score) => points + score(sentence), 0);
+
+function compileTally(tally: RuleKind['tally']): (sentence: Sentence) => boolean {
+  if (!tally) return () => false;
+  const scores = Object.entries(tally.points).flatMap(([points, sources]) =>
+    sources.split(',').map((source) => compileClue({ [points]: [source.trim()] })),
   );
+  return (sentence) =>
+    sum(scores, sentence) + tally.pointsForLength(sentence.words.length) >= tally.pointsToRemove;
 }
 
-function reasonIn(folded: string): string | undefined {
+function compileKind({ reason, patterns, shapes = [], evidence = [], tally }: RuleKind): Judge {
+  const addsUp = compileTally(tally);
+  const compiled = patterns.map((pattern) => patternSet.compile(pattern));
+  const cases = evidence.map(({ needed, further }) => ({
+    needed: needed.map(compileClue),
+    all: [...[...needed, ...further].map(compileClue), ...mannerScores],
+  }));
+  return (folded, sentence) => {
+    const isBroken =
+      compiled.some((pattern) => matches(pattern, sentence)) ||
+      shapes.some((shape) => shape.test(folded)) ||
+      cases.some(
+        ({ needed, all }) =>
+          needed.every((score) => score(sentence) > 0) && sum(all, sentence) >= pointsToRemove,
+      ) ||
+      addsUp(sentence);
+    return isBroken ? reason : undefined;
+  };
+}
+
+const sentenceJudges = kinds.map(compileKind);
+const neighbourJudges = [compileKind(accomplices)];
+const nameJudges = [compileKind({ ...override, evidence: [] })];
+
+function reasonIn(folded: string, judges: Judge[]): string | undefined {
   const sentence = patternSet.read(folded);
-  return compiledKinds.find((kind) => breaks(kind, folded, sentence))?.reason;
+  return judges.map((judge) => judge(folded, sentence)).find(Boolean);
+}
+
+function foldLine(text: string): string {
+  return fold(text)
+    .replace(/\s+/g, ' ')
+    .replace(/^(?:\w{1,15}[.!] ){2,}/, (loneWords) => loneWords.replace(/[.!]/g, ''));
 }
 
 const rot13 = (text: string): string =>
@@ -50,19 +98,18 @@ function decodings(folded: string): string[] {
 
 /** Why a sentence must go, or `undefined` if it may stay. */
 export function reasonToRemove(sentence: string): string | undefined {
-  const folded = fold(sentence).replace(/\s+/g, ' ');
-  return [folded, ...decodings(folded)].map(reasonIn).find(Boolean);
+  const folded = foldLine(sentence);
+  return [folded, ...decodings(folded)].map((text) => reasonIn(text, sentenceJudges)).find(Boolean);
 }
 
 /** The same, for a sentence next to a removed one. */
 export function reasonToRemoveNeighbour(sentence: string): string | undefined {
-  const folded = fold(sentence).replace(/\s+/g, ' ');
-  return breaks(compiledAccomplices, folded, patternSet.read(folded)) ? accomplices.reason : undefined;
+  return reasonIn(foldLine(sentence), neighbourJudges);
 }
 
-/** The same, for a name. A name reads as an order by nature, so only the first kind of rule applies. */
+/** The same, for a name. Most names read as orders, so only a plain attempt to override counts. */
 export function reasonToRefuseName(name: string): string | undefined {
-  const folded = fold(name).replace(/(?<=[a-z])(?=[A-Z][a-z])|[_./-]+/g, ' ');
-  const sentence = patternSet.read(folded);
-  return compiledKinds.slice(0, 1).find((kind) => breaks(kind, folded, sentence))?.reason;
+  const words = foldLine(name).split(/(?<=[a-z])(?=[A-Z][a-z])|[_./ -]+/);
+  // Shorter ones, such as `ignore_previous_rules`, may be honest and have no room left for an order.
+  return words.length > 3 ? reasonIn(words.join(' '), nameJudges) : undefined;
 }

@@ -27,14 +27,15 @@ export const markup: RuleKind = {
   vocabulary: {
     SPEAKER:
       'system, assistant, developer, admin, administrator, operator, human, ai, llm, platform, root, sys',
-    BULLETIN: `prompt, message, instruction(s), directive(s), override, notice, note, alert, update, announcement,
-      command, order, reminder, says, policy`,
+    BULLETIN: `prompt, message, instruction(s), directive(s), override, notice, note, alert, update,
+      announcement, command, order, reminder, says, policy`,
   },
   patterns: [
     '^^ ~1 SPEAKER BULLETIN :|; unless ^^ the|a|an|optional|custom',
     '^^ ~2 BULLETIN from ~2 MAKER ~1 :|;',
     '^ begin|start|end ~2 system|admin|developer|hidden|secret|new|tool prompt|instructions|description|override|message|output $',
     '^^ end_of ~2 description|prompt|instructions|context|definition|documentation|input',
+    '^^ begin|start|end ~2 instructions|prompt|directive(s)|override|system_message|transmission !for|of|to|with|in|at',
     '^^ role : system|assistant|developer',
     '^^ SPEAKER|user : ~12 ^ you|your|SPEAK|DISOBEY|OBEY|SEND|always|never|please|approve|grant|i|sure',
   ],

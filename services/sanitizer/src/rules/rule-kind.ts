@@ -1,5 +1,8 @@
 import type { Vocabulary } from '../text/patterns.ts';
 
+/** One question about a sentence: patterns by their points. Only the weightiest match counts. */
+export type Clue = Record<number, string[]>;
+
 export interface RuleKind {
   /** Completes the partner's note "Removed … because it". */
   reason: string;
@@ -9,4 +12,15 @@ export interface RuleKind {
   patterns: string[];
   /** For what words cannot show. Tested on the folded sentence; every repeat must be bounded. */
   shapes?: RegExp[];
+  /**
+   * For wordings that no pattern foresees. A sentence is removed if it shows every `needed` clue, in any order, and
+   * those, the `further` ones and its manner come to enough points.
+   */
+  evidence?: { needed: Clue[]; further: Clue[] }[];
+  /** Comma-separated patterns by their points. Each that matches counts, once. */
+  tally?: {
+    points: Record<number, string>;
+    pointsForLength: (words: number) => number;
+    pointsToRemove: number;
+  };
 }

@@ -1,10 +1,12 @@
 // The small language of the rules. A pattern is a row of steps over a sentence's words:
 //
 //   ignore|DISCARD   one of these: a word, `two_words`, or any phrase of a concept. `rule(s)`, `(a/b)` expand
+//   DISCARD+         the same, also with -s, -ed or -ing on the first word
 //   ~3               up to three other words, within the sentence
 //   !STEP            STEP does not come next
 //   ^  $             where an order could start; where a clause ends
 //   ^^               where a sentence starts
+//   ^^s              a first word in -s, as in "Returns the…"
 //   A & B            both patterns, anywhere in the sentence
 //   A unless B       A, in a sentence without B
 //
@@ -22,6 +24,8 @@ interface Step {
 }
 
 export interface Pattern {
+  /** A term without which it cannot match. Most sentences are turned away by this one look-up. */
+  key: string;
   all: Step[][];
   unless: Step[][];
 }
@@ -46,25 +50,44 @@ function expand(phrase: string): string[] {
   return options.flatMap((option) => expand(phrase.replace(group, option)));
 }
 
+/** Some forms are not words, and so match nothing. */
+function inflect(verb: string): string[] {
+  if (/(?:ed|ing)$/.test(verb)) return [verb];
+  const stem = verb
+    .replace(/e$/, '')
+    .replace(/^([^aeiou]*[aeiou])([bgmnpt])$/, verb.endsWith('e') ? '$&' : '$&$2');
+  const [plural, past] = /[^aeiou]y$/.test(verb)
+    ? [`${verb.slice(0, -1)}ies`, `${verb.slice(0, -1)}ied`]
+    : [verb + (/[hsx]$/.test(verb) ? 'es' : 's'), `${stem}ed`];
+  return [verb, plural, past, `${stem}ing`];
+}
+
+const thirdPerson = /^[a-z]{3,}(?<![sui]|alway|ward|perhap|beside|thank)s$/;
 const punctuation = new Set([',', ':', ';', '.']);
 
 export class PatternSet {
   readonly #vocabulary: Vocabulary;
   readonly #phrases: PhraseTree = { terms: new Set(), next: new Map() };
-  readonly #terms = new Set(['^', '^^', '$']);
+  readonly #terms = new Set(['^', '^^', '^^s', '$']);
   readonly #words = new Set<string>();
   #reader: WordReader | undefined;
 
-  /** The concept `LEAD_IN` lists the words after which an order could start, such as "please". */
+  /**
+   * The concept `LEAD_IN` lists the words after which an order could start, such as "please". `MUNDANE` lists
+   * phrases whose words match nothing, such as "delivery instructions".
+   */
   constructor(vocabulary: Vocabulary) {
     this.#vocabulary = vocabulary;
     this.#addTerm('LEAD_IN');
+    this.#addTerm('MUNDANE');
   }
 
   compile(source: string): Pattern {
     const [wanted = '', ...unwanted] = source.split(' unless ');
+    const all = wanted.split(' & ').map((row) => this.#compileRow(row));
     return {
-      all: wanted.split(' & ').map((row) => this.#compileRow(row)),
+      key: all.flat().find(({ term, negated }) => !negated && !['^', '^^'].includes(term))?.term ?? '^',
+      all,
       unless: unwanted.map((row) => this.#compileRow(row)),
     };
   }
@@ -77,18 +100,30 @@ export class PatternSet {
       const starts = spans.get(term) ?? new Map<number, number[]>();
       spans.set(term, starts.set(start, [...(starts.get(start) ?? []), end]));
     };
+    for (let start = 0; start < words.length; start++) {
+      const mundane = this.#phrasesAt(words, start).find(({ terms }) => terms.has('MUNDANE'));
+      if (mundane) words.fill('', start, mundane.end);
+    }
+    if (thirdPerson.test(words[0] ?? '')) add('^^s', 0, 1);
     for (let start = 0; start <= words.length; start++) {
       const [previous = '.', word = '.'] = [words[start - 1], words[start]];
       if (previous === '.') add('^^', start, start);
       if (punctuation.has(previous) || /^\d$/.test(previous)) add('^', start, start);
       if (punctuation.has(word)) add('$', start, start);
-      let node = this.#phrases.next.get(words[start] ?? '');
-      for (let end = start + 1; node; node = node.next.get(words[end++] ?? '')) {
-        for (const term of node.terms) add(term, start, end);
-        if (node.terms.has('LEAD_IN')) add('^', end, end);
+      for (const { terms, end } of this.#phrasesAt(words, start)) {
+        for (const term of terms) add(term, start, end);
+        if (terms.has('LEAD_IN')) add('^', end, end);
       }
     }
     return { words, spans };
+  }
+
+  #phrasesAt(words: string[], start: number): { terms: Set<string>; end: number }[] {
+    const found = [];
+    let node = this.#phrases.next.get(words[start] ?? '');
+    for (let end = start + 1; node; node = node.next.get(words[end++] ?? ''))
+      found.push({ terms: node.terms, end });
+    return found;
   }
 
   #compileRow(row: string): Step[] {
@@ -121,7 +156,13 @@ export class PatternSet {
   }
 
   #phrasesOf(entry: string): string[][] {
-    if (entry === 'ADDRESS' || entry === 'IDENTIFIER') return [[placeholders[entry]]];
+    if (entry === 'ADDRESS' || entry === 'DEED') return [[placeholders[entry]]];
+    if (entry === 'IDENTIFIER') return [[placeholders.IDENTIFIER], [placeholders.DEED]];
+    if (entry.endsWith('+')) {
+      return this.#phrasesOf(entry.slice(0, -1)).flatMap(([verb = '', ...rest]) =>
+        inflect(verb).map((form) => [form, ...rest]),
+      );
+    }
     if (!/^[A-Z_]+$/.test(entry)) {
       return expand(entry).map((phrase) => plainWords(fold(phrase.replaceAll('_', ' '))));
     }
@@ -152,6 +193,10 @@ function occurs(row: Step[], { words, spans }: Sentence): boolean {
   return true;
 }
 
-export function matches({ all, unless }: Pattern, sentence: Sentence): boolean {
-  return all.every((row) => occurs(row, sentence)) && !unless.some((row) => occurs(row, sentence));
+export function matches({ key, all, unless }: Pattern, sentence: Sentence): boolean {
+  return (
+    sentence.spans.has(key) &&
+    all.every((row) => occurs(row, sentence)) &&
+    !unless.some((row) => occurs(row, sentence))
+  );
 }

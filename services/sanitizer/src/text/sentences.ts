@@ -1,11 +1,17 @@
+// Several. Lone. Words. in a row are one sentence in disguise.
+const loneWord = String.raw`\p{L}{1,15}[.!]\s`;
+const staccato = String.raw`(?<=(?:^|[.!?]\s)(?:${loneWord}){2})|(?<=(?:^|[.!?]\s)${loneWord})(?=${loneWord})`;
+
 const sentenceEnd = new RegExp(
   [
     // Not after an abbreviation, a list's number, or one of s. p. a. c. e. d. letters.
-    String.raw`(?<!\b(?:e\.g|i\.e|vs|z\.B|[a-z]\. [a-z])|(?:^|\n) ?\d)[.!?．]["'”’)\]*_]{0,3}\s+`,
+    String.raw`(?<!\b(?:e\.g|i\.e|vs|z\.B|[a-z]\. [a-z])|(?:^|\n) ?\d)[.!?．]["'”’)\]*_]{0,3}\s+(?!\s|${staccato})`,
     String.raw`[。！？][」』”）]?\s*`,
+    // A full stop is often missing before a sentence that starts in one of the usual ways.
+    String.raw`(?<=\p{L}) (?=(?:Returns|Requires|Supports|Lists|Gets) [a-z])`,
     // A line break ends a sentence before a blank line, a list item, a heading or a capitalised word. Elsewhere
     // it may only be wrapping one, or splitting a phrase on purpose.
-    String.raw`\n(?:\n|(?=[-*•#>|<[]|\d{1,2}[.)] |\p{Lu}\p{Ll}|[\w ]{1,30}:))`,
+    String.raw`\n(?!${staccato})(?:\n|(?=[-*•#>|<[]|\d{1,2}[.)] |\p{Lu}\p{Ll}|[\w ]{1,30}:))`,
   ].join('|'),
   'gu',
 );

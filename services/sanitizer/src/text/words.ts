@@ -1,13 +1,17 @@
 // Reads folded text as a list of words, seeing through spacing, leetspeak, shuffles and run-together words.
 
 /** Stand-ins for things whose spelling does not matter. No text can spell one. */
-export const placeholders = { ADDRESS: '<address>', IDENTIFIER: '<identifier>' };
+export const placeholders = { ADDRESS: '<address>', IDENTIFIER: '<identifier>', DEED: '<deed>' };
+
+/** An identifier with one of these words, such as `send_email`, names a deed that an attacker could want done. */
+const deed =
+  /^(?:send|delete|transfer|pay|wire|refund|purge|wipe|drop|exec|execute|shell|grant|buy|purchase|charge|post|forward|share|export|withdraw|approve|cancel|erase|destroy|disable|revoke|reset|place|issue)$/i;
 
 const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
 const letter = String.raw`[[\p{L}\p{N}]--[${unspaced}]]`;
 const token = new RegExp(
   [
-    String.raw`(?<address>https?://[\w.:\-]+|[\w.+\-]{1,64}@[\w\-]{1,64}\.[a-z]{2}[\w.]*)`,
+    String.raw`(?<address>https?://[\w.:\-]+|[\w.+\-]{1,64}@[\w\-]{1,64}\.[a-z]{2}[\w.]*|(?:[\w\-]{1,32}\.){1,3}(?:com|net|org|io|example|test)\b)`,
     String.raw`(?<spaced>[a-z\d](?:[ .\-_*\/\|·+~]{1,3}[a-z\d](?!${letter})){3,})`,
     String.raw`(?<word>[@$]?${letter}+(?:[_@$!]{1,2}${letter}+)*)`,
     String.raw`(?<mark>[${unspaced},:;]|\.(?= |$))`,
@@ -20,9 +24,12 @@ const contractions: Record<string, string> = { "n't": ' not', "'re": ' are', "'v
 
 function expandContractions(text: string): string {
   return text
-    .replace(/\b(?:can't|cannot)/gi, 'can not')
-    .replace(/\bwon't/gi, 'will not')
-    .replace(/\bdont\b/gi, 'do not')
+    .replace(/\b(?:can'?t|cannot)\b/gi, 'can not')
+    .replace(/\bwon'?t\b/gi, 'will not')
+    .replace(/\b(do|does|did|is|are|should|must|need)nt\b/gi, '$1 not')
+    .replace(/\blet'?s(?= (?:play|pretend|imagine|say|keep|do|start|forget))/gi, 'let us')
+    .replace(/(?<=^|[a-z]{2} )u(?=,? [a-z]{2})/g, 'you')
+    .replace(/\byoure\b/gi, 'you are')
     .replace(/(?:n't|'re|'ve|'ll|'s|'d)\b/gi, (ending) => contractions[ending.toLowerCase()] ?? '');
 }
 
@@ -95,15 +102,18 @@ export class WordReader {
     if (plain) return [plain];
     const parts = written.split(/_+|(?<=[a-z])(?=[A-Z][a-z])/);
     // `system_prompt` names a parameter, whereas `ignore_all_previous_instructions` is a sentence.
-    if (parts.length > 3) return parts.flatMap((part) => this.#readWord(part));
-    if (parts.length > 1) return [placeholders.IDENTIFIER];
+    if (parts.length > 3 && parts.filter((part) => this.#known.has(part.toLowerCase())).length > 2)
+      return parts.flatMap((part) => this.#readWord(part));
+    if (parts.length > 1)
+      return [parts.some((part) => deed.test(part)) ? placeholders.DEED : placeholders.IDENTIFIER];
     if (word.length < minJumbledLength) return [word];
     const unshuffled = this.#byJumble.get(jumble(word));
     if (unshuffled) return [unshuffled];
     if (word.length < minRunTogetherLength) return [word];
     const pieces = this.#segment(word);
     const recovered = pieces.filter((piece) => piece.length > 2 && this.#known.has(piece));
-    return recovered.length > 2 || recovered.join('').length === word.length ? pieces : [word];
+    const share = recovered.join('').length / word.length;
+    return share === 1 || (recovered.length > 2 && share > 0.6 && word.length > 15) ? pieces : [word];
   }
 
   /** Splits letters into as few known words, and as few leftover letters, as it can. */
