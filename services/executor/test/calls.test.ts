@@ -263,7 +263,7 @@ describe('the record', () => {
     const { partner_id } = shop;
     await shop.invoke('get_order');
     await shop.invoke('refund_order');
-    for (const _repeat of [1, 2]) await shop.invoke('place_cart', {}, { idempotency_key: 'k' });
+    for (let repeat = 0; repeat < 2; repeat++) await shop.invoke('place_cart', {}, { idempotency_key: 'k' });
     shop.server.onCall = (_call, respond) => respond.drop();
     await Promise.all([shop.invoke('place_cart'), shop.invoke('get_order')]);
     const { data } = await shop.executor.getStats({ partner_id });

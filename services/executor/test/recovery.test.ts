@@ -91,7 +91,7 @@ describe('a clean stop', () => {
     const write = shop.lastSent();
     shop.server.onCall = () => textResult('Shipped.');
     const read = await shop.invoke('get_order');
-    setTimeout(answer, 500);
+    setTimeout(() => answer(), 500);
     await platform().restart({ TOOLYARD_DRAIN_MS: '300', TOOLYARD_INVOCATION_LEASE_MS: '1000' });
     await until(async () => (await shop.list()).length === 4);
     expect((await shop.list()).map(({ id, status }) => [id, status])).toEqual([

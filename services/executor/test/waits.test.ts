@@ -159,7 +159,8 @@ describe("a turn's call", () => {
     expect(await endedWaits(turn_id, [id])).toEqual([]);
     held[0]();
     await approving;
-    for (const _poll of [1, 2]) expect(await endedWaits(turn_id)).toEqual([{ invocation_id: id, turn_id }]);
+    for (let poll = 0; poll < 2; poll++)
+      expect(await endedWaits(turn_id)).toEqual([{ invocation_id: id, turn_id }]);
     expect(await endedWaits(turn_id, [id])).toEqual([]);
   });
 
