@@ -1,0 +1,153 @@
+import { reservedNames } from '@toolyard/builtin-tools';
+import { type DeviceTool, SanitizerServiceDefinition } from '@toolyard/contracts';
+import { isJsonObject, type Json, parseJson, stringifyJson } from '@toolyard/json';
+import { isId, newId } from '@toolyard/postgres';
+import type { ResolvedTenant } from '@toolyard/registry-cache';
+import type { CallContext, Client } from '@toolyard/rpc';
+import { ServiceError } from '@toolyard/service-error';
+import type { Host } from '@toolyard/service-host';
+import type { Knex } from 'knex';
+import { LRUCache } from 'lru-cache';
+import type { Settings } from './config.ts';
+import { providers } from './model/providers.ts';
+import { prepareTool, type ToolSpec } from './tools/tool.ts';
+
+/** The part of a session that never changes. */
+export interface SessionRow {
+  id: string;
+  tenant_id: string;
+  user_id: string;
+  device_tools_json: string;
+  created_at: Date;
+}
+
+const table = 'orchestrator.sessions';
+const columns = ['id', 'tenant_id', 'user_id', 'device_tools_json', 'created_at'];
+
+export const sessionNotFound = (): ServiceError =>
+  new ServiceError(404, 'session_not_found', 'There is no such session.');
+
+export const deviceToolsOf = (session: SessionRow): ToolSpec[] =>
+  JSON.parse(session.device_tools_json) as ToolSpec[];
+
+export class Sessions {
+  readonly #db: Knex;
+  readonly #settings: Settings;
+  readonly #sanitizer: Client<typeof SanitizerServiceDefinition>;
+  readonly #cache = new LRUCache<string, SessionRow>({
+    maxSize: 16 * 1024 * 1024,
+    sizeCalculation: (session) => 500 + session.device_tools_json.length,
+  });
+
+  constructor(host: Host, settings: Settings) {
+    this.#db = host.db;
+    this.#settings = settings;
+    this.#sanitizer = host.client(SanitizerServiceDefinition);
+  }
+
+  async open(
+    tenant: ResolvedTenant,
+    user_id: string,
+    deviceTools: DeviceTool[],
+    context: CallContext,
+  ): Promise<SessionRow> {
+    const specs = deviceTools.length > 0 ? await this.#checkDeviceTools(tenant, deviceTools, context) : [];
+    return (await this.#insert(tenant, { user_id, device_tools_json: JSON.stringify(specs) }))!;
+  }
+
+  /** Opens the session of a client's own chat id, if it is new. */
+  async openChat(tenant: ResolvedTenant, user_id: string, chat_id: string): Promise<SessionRow> {
+    return (
+      (await this.findChat(tenant, user_id, chat_id)) ??
+      (await this.#insert(tenant, { user_id, chat_id, device_tools_json: '[]' })) ??
+      this.openChat(tenant, user_id, chat_id)
+    );
+  }
+
+  findChat({ tenant }: ResolvedTenant, user_id: string, chat_id: string): Promise<SessionRow | undefined> {
+    return this.#read({ tenant_id: tenant.id, user_id, chat_id });
+  }
+
+  /** What is cached may have been erased since, which the statement that stores a turn finds out. */
+  async find(id: string, { cached }: { cached: boolean }): Promise<SessionRow | undefined> {
+    return (cached ? this.#cache.get(id) : undefined) ?? (isId(id) ? this.#read({ id }) : undefined);
+  }
+
+  async #read(where: object): Promise<SessionRow | undefined> {
+    return this.#remember(await this.#db(table).where(where).first<SessionRow | undefined>(columns));
+  }
+
+  async #insert({ partner, tenant }: ResolvedTenant, fields: object): Promise<SessionRow | undefined> {
+    const [session] = await this.#db(table)
+      .insert({ id: newId(), partner_id: partner.id, tenant_id: tenant.id, ...fields })
+      .onConflict()
+      .ignore()
+      .returning<SessionRow[]>(columns);
+    return this.#remember(session);
+  }
+
+  #remember(session: SessionRow | undefined) {
+    if (session) this.#cache.set(session.id, session);
+    return session;
+  }
+
+  async #checkDeviceTools(
+    { catalog }: ResolvedTenant,
+    declared: DeviceTool[],
+    context: CallContext,
+  ): Promise<ToolSpec[]> {
+    // Device tools are always offered, so they must leave room for the catalog.
+    const maxTools = this.#settings.TOOLYARD_MAX_OFFERED_TOOLS >> 1;
+    const maxBytes = this.#settings.TOOLYARD_MAX_OFFERED_BYTES >> 1;
+    if (declared.length > maxTools)
+      throw invalidDeviceTool(`A session takes at most ${maxTools} device tools.`);
+
+    const listed = declared.map(({ name, description, parameters_json }) => {
+      const inputSchema = readSchema(parameters_json);
+      if (!/^[a-zA-Z_][\w-]{0,63}$/.test(name)) {
+        throw invalidDeviceTool(
+          'A name is 1 to 64 letters, digits, _ or -, and starts with a letter or _.',
+          name,
+        );
+      }
+      if (catalog.tools.has(name)) throw invalidDeviceTool('The catalog has a tool of that name.', name);
+      if (!isJsonObject(inputSchema))
+        throw invalidDeviceTool('Its parameters are not a JSON Schema object.', name);
+      return { name, description, inputSchema };
+    });
+    const { tools, skipped } = await this.#sanitizer.sanitizeTools(
+      { tools_json: stringifyJson(listed), reserved_names: reservedNames },
+      context,
+    );
+    if (skipped[0]) throw invalidDeviceTool(skipped[0].detail, skipped[0].name);
+
+    const specs = tools.map((tool): ToolSpec => ({
+      name: tool.name,
+      description: tool.description,
+      schemaJson: tool.input_schema_json,
+      originalSchemaJson: tool.original_schema_json,
+      runsOn: 'device',
+      exposed: true,
+    }));
+    if (specs.reduce((sum, spec) => sum + prepareTool(spec, providers.dev.dialect).bytes, 0) > maxBytes) {
+      throw invalidDeviceTool(`A session's device tools take at most ${maxBytes} bytes together.`);
+    }
+    return specs;
+  }
+}
+
+function readSchema(json: string): Json {
+  try {
+    return parseJson(json || '{}');
+  } catch {
+    return null;
+  }
+}
+
+function invalidDeviceTool(cause: string, name?: string): ServiceError {
+  const detail =
+    name === undefined ? cause : `The device tool ${JSON.stringify(name.slice(0, 80))} is refused. ${cause}`;
+  return new ServiceError(422, 'invalid_device_tool', detail, {
+    errors: [{ path: 'device_tools', message: cause }],
+  });
+}

@@ -1,0 +1,83 @@
+// Decides, before a step is stored, which of the model's calls can run and under which ids.
+import type { JSONObject, LanguageModelV3ToolCall } from '@ai-sdk/provider';
+import { canonicalJson, isJsonObject, type JsonObject, parseJson, stringifyJson } from '@toolyard/json';
+import { newId } from '@toolyard/postgres';
+import { digestOf } from '../digest.ts';
+import type { Answer } from '../model/answer.ts';
+import type { Dialect } from '../model/providers.ts';
+import { notices } from '../prompts/notices.ts';
+import type { Call, Step } from '../turns/turn.ts';
+import { refusal } from './results.ts';
+import { restoreKeys } from './shape-schema.ts';
+import type { Tool } from './tool.ts';
+import type { Toolbox } from './toolbox.ts';
+
+// A model that repeats a write makes up a fresh value for these, so they do not tell two writes apart.
+const perRequestKey = /idempoten|^(nonce|(client_?)?request_?id|client_?token)$/i;
+
+export function planStep(
+  answer: Answer,
+  { toolbox, dialect, maxCalls }: { toolbox: Toolbox; dialect: Dialect; maxCalls: number },
+): Step['parts'] {
+  let count = 0;
+  return answer.parts.map((part) => {
+    if (part.type !== 'tool-call') return part;
+    const tool = toolbox.find(part.toolName);
+    // Output that was cut short can still parse, as `{}` for one.
+    const isCut = answer.finishReason === 'length' && part === answer.parts.at(-1);
+    const read = isCut ? undefined : readArguments(part.input);
+    const call = recordCall(part, read?.input ?? {});
+
+    if (++count > maxCalls) call.result = refusal(notices.tooManyCalls(maxCalls));
+    else if (!tool) call.result = refusal(notices.noSuchTool(call.name));
+    else if (!read) call.result = refusal(notices.malformedArguments);
+    else if (read.hasBigints && dialect.roundsIntegers) call.result = refusal(notices.inexactInteger);
+    else Object.assign(call, address(tool, read.value));
+    return call;
+  });
+}
+
+function recordCall(
+  { toolCallId, toolName, providerMetadata }: LanguageModelV3ToolCall,
+  input: JSONObject,
+): Call {
+  // A made-up name goes back to the provider in the history, where it must be a legal one.
+  const name = toolName.replace(/[^\w-]/g, '_').slice(0, 64) || '_';
+  return {
+    type: 'call',
+    id: newId(),
+    modelCallId: toolCallId,
+    name,
+    input,
+    providerOptions: providerMetadata,
+  };
+}
+
+/** Never repairs anything. `input` is `value` with its large integers as text, which any provider can be sent. */
+function readArguments(
+  json: string,
+): { value: JsonObject; input: JSONObject; hasBigints: boolean } | undefined {
+  try {
+    const value = parseJson(json.trim() || '{}') ?? {};
+    if (!isJsonObject(value)) return undefined;
+    let hasBigints = false;
+    const plain = JSON.stringify(value, (_key, member: unknown) => {
+      if (typeof member !== 'bigint') return member;
+      hasBigints = true;
+      return String(member);
+    });
+    return { value, input: JSON.parse(plain) as JSONObject, hasBigints };
+  } catch {
+    return undefined;
+  }
+}
+
+function address(tool: Tool, written: JsonObject): Partial<Call> {
+  const { runsOn, exposed, writes, boundArguments = [] } = tool;
+  const restored = restoreKeys(written, tool.aliases) as JsonObject;
+  const effect = Object.entries(restored).filter(
+    ([key]) => !perRequestKey.test(key) && !boundArguments.includes(key),
+  );
+  const fingerprint = writes ? digestOf(tool.name + canonicalJson(Object.fromEntries(effect))) : undefined;
+  return { argumentsJson: stringifyJson(restored), runsOn, exposed, fingerprint };
+}

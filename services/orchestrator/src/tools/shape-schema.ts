@@ -1,0 +1,54 @@
+// Fits the sanitizer's model schema to one provider. Arguments are still validated against the original.
+import { hash } from 'node:crypto';
+import { isJsonObject, type Json, type JsonObject } from '@toolyard/json';
+import { mapSubschemas } from '@toolyard/json-schema';
+import type { Dialect } from '../model/providers.ts';
+
+/** The original property keys, by the names that the model knows them by. */
+export type Aliases = Map<string, string>;
+
+const plainPattern = /^\^(?!.*(\(\?|\\[a-zA-Z\d])).*\$$/;
+
+export function shapeSchema(root: JsonObject, dialect: Dialect): { schema: JsonObject; aliases: Aliases } {
+  const aliases: Aliases = new Map();
+
+  // The hash keeps an alias apart from every real key, so it can be mapped back wherever it appears.
+  function rename(key: string): string {
+    if (dialect.propertyKey.test(key)) return key;
+    const stem = key.replace(/\W+/g, '_').replace(/^[\d_]+|_+$/g, '');
+    const alias = `${stem.slice(0, 54) || 'key'}_${hash('sha256', key).slice(0, 8)}`;
+    aliases.set(alias, key);
+    return alias;
+  }
+  const renameAll = (keys: Json) =>
+    Array.isArray(keys) ? keys.map((key) => (typeof key === 'string' ? rename(key) : key)) : keys;
+
+  function shape(original: JsonObject): JsonObject {
+    const schema = mapSubschemas(original, shape);
+    if (schema.required) schema.required = renameAll(schema.required);
+    for (const keyword of ['properties', 'dependentSchemas', 'dependentRequired']) {
+      const members = schema[keyword];
+      if (!isJsonObject(members)) continue;
+      schema[keyword] = Object.fromEntries(
+        Object.entries(members).map(([key, member]) => [rename(key), renameAll(member)]),
+      );
+    }
+    const { pattern, description } = schema;
+    if (dialect.plainPatternsOnly && typeof pattern === 'string' && !plainPattern.test(pattern)) {
+      delete schema.pattern;
+      schema.description = `${typeof description === 'string' ? `${description} ` : ''}Must match /${pattern}/.`;
+    }
+    return schema;
+  }
+
+  return { schema: shape(root), aliases };
+}
+
+export function restoreKeys(value: Json, aliases: Aliases): Json {
+  if (aliases.size === 0) return value;
+  if (Array.isArray(value)) return value.map((item) => restoreKeys(item, aliases));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [aliases.get(key) ?? key, restoreKeys(member, aliases)]),
+  );
+}

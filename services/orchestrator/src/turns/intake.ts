@@ -1,0 +1,174 @@
+// Accepts turns. Accepted means stored.
+import type { ChatMessage } from '@toolyard/contracts';
+import { type Batcher, newId } from '@toolyard/postgres';
+import type { ResolvedTenant } from '@toolyard/registry-cache';
+import type { CallContext } from '@toolyard/rpc';
+import { ServiceError } from '@toolyard/service-error';
+import { digestOf } from '../digest.ts';
+import { sessionNotFound, type SessionRow } from '../sessions.ts';
+import { type Applicant, createAdmission, type Verdict } from '../store/admission.ts';
+import { findRetried } from '../store/queries.ts';
+import type { Backends } from './backends.ts';
+import type { Runner } from './runner.ts';
+import { type Briefing, emptyOutcome, type TurnState } from './turn.ts';
+
+export interface Application {
+  /** Absent for a stateless turn. */
+  session?: SessionRow;
+  userId: string | undefined;
+  message: string;
+  /** What came before a stateless turn's message. */
+  messages?: ChatMessage[];
+  idempotencyKey: string | undefined;
+  isRetry?: boolean;
+}
+
+const dayMs = 86_400_000;
+const maxRaces = 5;
+
+export class Intake {
+  readonly #backends: Backends;
+  readonly #runner: Runner;
+  readonly #admission: Batcher<Applicant, Verdict>;
+
+  constructor(backends: Backends, runner: Runner) {
+    this.#backends = backends;
+    this.#runner = runner;
+    this.#admission = createAdmission(backends.host.db, runner.leases.expiry);
+  }
+
+  /** Answers with the new turn, or with the id of the one that the request repeats. */
+  async accept(
+    resolved: ResolvedTenant,
+    application: Application,
+    context: CallContext,
+  ): Promise<TurnState | string> {
+    const { settings, configurations, host } = this.#backends;
+    const { tenant, partner, catalog } = resolved;
+    const { session, userId, message, messages, idempotencyKey, isRetry } = application;
+    if (tenant.suspended) throw new ServiceError(403, 'tenant_suspended', 'The tenant is suspended.');
+    if (!settings.TOOLYARD_MODEL) {
+      throw new ServiceError(503, 'model_not_configured', 'No model is configured. Set TOOLYARD_MODEL.', {
+        retryAfterSeconds: 60,
+      });
+    }
+    const digest =
+      session && idempotencyKey === undefined
+        ? undefined
+        : digestOf(JSON.stringify([userId, message, messages]));
+    const retried =
+      isRetry && idempotencyKey === undefined && (await findRetried(host.db, tenant.id, digest!));
+    if (retried) return retried;
+    const accepted = await configurations.accept(settings.TOOLYARD_MODEL, catalog, 'chat');
+    if (this.#runner.room <= 0) throw overloaded(settings.TOOLYARD_MAX_RUNNING_TURNS);
+
+    const system = messages?.flatMap(({ role, text }) => (role === 'system' ? text : [])) ?? [];
+    const briefing: Briefing = {
+      instructions: [tenant.instructions, ...system].filter(Boolean).join('\n\n'),
+      messages: messages?.filter(({ role, text }) => role !== 'system' && text.trim()),
+      requestId: context.requestId,
+      traceparent: context.traceparent,
+    };
+    const turn = {
+      id: newId(),
+      kind: session ? ('chat' as const) : ('stateless' as const),
+      session_id: session?.id ?? newId(),
+      partner_id: partner.id,
+      tenant_id: tenant.id,
+      tenant_ref: tenant.ref,
+      user_id: userId,
+      ...accepted,
+    };
+    const applicant = {
+      ...turn,
+      idempotency_key:
+        idempotencyKey === undefined ? undefined : digestOf(JSON.stringify([session?.id, idempotencyKey])),
+      request_digest: digest,
+      message_json: JSON.stringify(message),
+      briefing_json: JSON.stringify(briefing),
+      max_per_minute: partner.limits.turns_per_user_minute,
+      max_tokens: partner.limits.tokens_per_tenant_day,
+      max_queued: settings.TOOLYARD_MAX_QUEUED_TURNS,
+    };
+    return this.#runner.withPlace(() =>
+      this.#admit(applicant, {
+        ...turn,
+        message,
+        briefing,
+        transcript: { steps: [] },
+        outcome: emptyOutcome(),
+      }),
+    );
+  }
+
+  async #admit(
+    asked: Omit<Applicant, 'lease_token'>,
+    turn: Omit<TurnState, 'status' | 'position' | 'created_at'>,
+  ): Promise<TurnState | string> {
+    for (let race = 0; race < maxRaces; race++) {
+      const lease = this.#runner.leases.hold(turn.id);
+      const verdict = await this.#admission
+        .add({ ...asked, lease_token: lease.token })
+        .catch((error: unknown) => {
+          lease.drop();
+          throw error;
+        });
+      const { stored, position, created_at, earlier_id } = verdict;
+      if (stored !== 'running') lease.drop();
+      if (stored) {
+        const state = { ...turn, status: stored, position, created_at };
+        lease.stored = true;
+        if (stored === 'running') this.#runner.start(state, lease);
+        else this.#runner.wake();
+        return state;
+      }
+      if (earlier_id && verdict.earlier_digest === asked.request_digest) return earlier_id;
+      if (earlier_id)
+        throw new ServiceError(
+          422,
+          'idempotency_key_reused',
+          'That idempotency key was used for a different request.',
+        );
+      if (verdict.refusal) throw explainRefusal(verdict, asked);
+    }
+    throw new ServiceError(429, 'rate_limited', 'Too many turns arrived in this session at once.', {
+      retryAfterSeconds: 1,
+    });
+  }
+}
+
+function overloaded(limit: number): ServiceError {
+  return new ServiceError(503, 'overloaded', `The limit of ${limit} running turns is reached.`, {
+    retryAfterSeconds: 1,
+  });
+}
+
+function explainRefusal(
+  { refusal, wait_seconds }: Verdict,
+  limits: Omit<Applicant, 'lease_token'>,
+): ServiceError {
+  const tooMany = (code: string, detail: string, retryAfterSeconds: number) =>
+    new ServiceError(429, code, detail, { retryAfterSeconds });
+  switch (refusal) {
+    case 'rate':
+      return tooMany(
+        'rate_limited',
+        `The user has reached the limit of ${limits.max_per_minute} turns a minute.`,
+        wait_seconds!,
+      );
+    case 'tokens':
+      return tooMany(
+        'token_budget_exceeded',
+        `The tenant has used its ${limits.max_tokens} model tokens for today (UTC).`,
+        Math.ceil((dayMs - (Date.now() % dayMs)) / 1000),
+      );
+    case 'queue':
+      return tooMany(
+        'rate_limited',
+        `The session has reached the limit of ${limits.max_queued} queued turns.`,
+        1,
+      );
+    default:
+      return sessionNotFound();
+  }
+}

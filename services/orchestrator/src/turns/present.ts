@@ -1,0 +1,76 @@
+// Turns as callers and webhooks see them.
+import type { Invocation, Report, Turn } from '@toolyard/contracts';
+import { present, TurnResource } from '@toolyard/resources';
+import type { Backends } from './backends.ts';
+import type { TurnSummary } from './turn.ts';
+
+export type Invocations = Map<string, Invocation>;
+
+// Each result can be 4 MiB, and one answer must fit a gRPC message.
+const invocationsPerRequest = 12;
+
+/** Those of them that exist. */
+export async function fetchInvocations(
+  { turnCalls }: Backends,
+  tenant_id: string,
+  ids: string[],
+): Promise<Invocations> {
+  const found: Invocations = new Map();
+  for (let from = 0; from < ids.length; from += invocationsPerRequest) {
+    const invocation_ids = ids.slice(from, from + invocationsPerRequest);
+    const { invocations } = await turnCalls.getTurnCalls({ tenant_id, invocation_ids });
+    for (const invocation of invocations) found.set(invocation.id, invocation);
+  }
+  return found;
+}
+
+/** An error's detail and a note can quote the result or the arguments, so they are hidden with them. */
+export function asSeenByUser(invocation: Invocation): Invocation {
+  if (invocation.expose_result) return invocation;
+  const { arguments_json, result_json, note, error, ...shown } = invocation;
+  return { ...shown, error: error && { code: error.code, detail: 'The call did not succeed.' } };
+}
+
+export function toTurn(turn: TurnSummary, invocations: Invocations, forEndUser: boolean): Turn {
+  const { id, session_id, user_id, status, message, model, prompt_version, created_at } = turn;
+  const { reply, error, warnings, inputTokens, outputTokens, invocationIds } = turn.outcome;
+  const made = invocationIds.flatMap((invocationId) => invocations.get(invocationId) ?? []);
+  return {
+    id,
+    session_id,
+    user_id,
+    status,
+    message: message.toWellFormed(),
+    reply: reply?.toWellFormed(),
+    invocations: forEndUser ? made.map(asSeenByUser) : made,
+    warnings: [...warnings],
+    usage: {
+      input_tokens: inputTokens,
+      output_tokens: outputTokens,
+      total_tokens: inputTokens + outputTokens,
+    },
+    error,
+    model,
+    prompt_version,
+    created_at,
+  };
+}
+
+/** The usage of a turn that has ended, and its event unless it was cancelled. */
+export function reportsOf(turn: TurnSummary, invocations: Invocations): Report[] {
+  const { partner_id, tenant_id, tenant_ref, user_id, kind, status, outcome } = turn;
+  const owner = { partner_id, tenant_id, tenant_ref, user_id };
+  const usage = {
+    turns: 1,
+    calls: 0,
+    input_tokens: outcome.inputTokens,
+    output_tokens: outcome.outputTokens,
+  };
+  if (status === 'cancelled') return [{ ...owner, usage }];
+  const type = kind === 'task' && status === 'completed' ? 'task.completed' : `turn.${status}`;
+  const data_json = present(TurnResource, toTurn(turn, invocations, false));
+  return [
+    { ...owner, usage },
+    { ...owner, event: { type, data_json } },
+  ];
+}
