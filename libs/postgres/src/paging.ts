@@ -44,7 +44,7 @@ export async function readPage<Row extends object>(
   if (request.cursor) {
     const key = decodeCursor(request.cursor, scope, columns.length);
     const comparison = `(${columns.map(() => '??').join()}) ${direction === 'asc' ? '>' : '<'} (${key.map(() => '?').join()})`;
-    page.whereRaw(comparison, [...columns, ...key]);
+    groupFilters(page).whereRaw(comparison, [...columns, ...key]);
   }
   if (sql.startsWith('select * from')) page.select('*');
   // The key travels as text, because a Date would drop a timestamp's microseconds.
@@ -58,6 +58,13 @@ export async function readPage<Row extends object>(
     data: rows.slice(0, limit).map(({ page_key, ...row }) => row as Row),
     next_cursor: last && encodeCursor(last.page_key, scope),
   };
+}
+
+/** Puts the filters in brackets, so that an OR among them cannot escape the next. knex has no public way to. */
+function groupFilters(query: Knex.QueryBuilder): Knex.QueryBuilder {
+  const { _statements: clauses } = query as unknown as { _statements: { grouping: string }[] };
+  const filters = clauses.filter(({ grouping }) => grouping === 'where');
+  return query.clear('where').where((group) => void Object.assign(group, { _statements: filters }));
 }
 
 function checkLimit(limit: number): number {

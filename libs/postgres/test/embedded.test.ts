@@ -87,15 +87,27 @@ describe('the bridge', () => {
 
   it('refuses deeply nested JSON with an ordinary error', async () => {
     const error = await failureOf(db.raw('select ?::jsonb', ['['.repeat(200_000)]));
-    expect(error.code).toBe('54001');
+    expect(error.code).toBe('22P02');
+  });
+
+  it('treats a stack overflow as a crash, and serves again', async () => {
+    const error = await failureOf(db.raw('select ?::jsonb', ['['.repeat(2 ** 22)]));
+    expect(isDatabaseUnavailable(error)).toBe(true);
+    expect((await db.raw('select 1 as one')).rows).toEqual([{ one: 1 }]);
   });
 
   it('fails its connections when PostgreSQL crashes, and reopens with its data', async () => {
-    await db.raw('create table survivors as select 1 as id');
-    expect(
-      isDatabaseUnavailable(await failureOf(db.raw('select pg_terminate_backend(pg_backend_pid())'))),
-    ).toBe(true);
-    expect(await db('survivors')).toEqual([{ id: 1 }]);
+    const directory = await newFolder();
+    const crashing = await openDatabase({ directory }, log);
+    onTestFinished(() => crashing.close());
+    await crashing.db.raw('create table survivors as select 1 as id');
+    // A checkpoint that cannot be recorded is a panic, here with more of the request still to be read.
+    const control = path.join(directory, 'global/pg_control');
+    fs.renameSync(control, `${control}.away`);
+    const error = await failureOf(crashing.db.raw('checkpoint').options({ queryMode: 'extended' }));
+    fs.renameSync(`${control}.away`, control);
+    expect(isDatabaseUnavailable(error)).toBe(true);
+    await vi.waitFor(async () => expect(await crashing.db('survivors')).toEqual([{ id: 1 }]), 30_000);
   });
 
   it('vacuums and checkpoints by itself', async () => {
@@ -117,10 +129,19 @@ describe('durability', () => {
     await pglite.exec('create table receipts (id integer)');
     const fsync = vi.spyOn(fs, 'fsyncSync');
     onTestFinished(() => fsync.mockRestore());
+    let caller: { resolve(syncs: number): void; reject(error: unknown): void };
+    const backend = new Backend(
+      pglite,
+      () => caller.resolve(fsync.mock.calls.length),
+      (error) => caller.reject(error),
+    );
     const commit = () =>
       new Promise((resolve, reject) => {
-        const bytes = new Uint8Array(queryMessage('insert into receipts values (1)'));
-        new Backend(pglite, () => resolve(fsync.mock.calls.length), reject).receive({ connection: 1, bytes });
+        caller = { resolve, reject };
+        backend.receive({
+          connection: 1,
+          bytes: new Uint8Array(queryMessage('insert into receipts values (1)')),
+        });
       });
 
     for (let round = 0; round < 5; round++) {

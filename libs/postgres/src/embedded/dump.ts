@@ -38,8 +38,8 @@ export async function dump(pglite: PGlite): Promise<string> {
 
 async function dumpDefinitions(pglite: PGlite, args: string[]): Promise<string> {
   const file = await pgDump({ pg: pglite, args: ['--no-owner', '--no-privileges', ...args] });
-  // pgDump leaves its transaction open.
-  await pglite.exec('rollback');
+  // pgDump leaves its transaction open, and ending that leaves an empty search path, which its next run trips over.
+  await pglite.exec('rollback; reset search_path');
   // PostgreSQL 15 and 16 do not know this setting.
   return (await file.text()).replace('SET transaction_timeout = 0;\n', '');
 }

@@ -35,8 +35,12 @@ export async function startEngine(location: string, log: Logger): Promise<Engine
     failConnections();
     thread = startThread({ task: 'serve', directory });
     thread.on('error', (error) => (failure = error));
-    thread.on('message', (packet: Packet | 'ready') => {
+    thread.on('message', (packet: Packet | Error | 'ready') => {
       if (packet === 'ready') return onReady?.();
+      if (packet instanceof Error) {
+        failure = packet;
+        return;
+      }
       const socket = sockets.get(packet.connection);
       if (packet.bytes) socket?.push(packet.bytes);
       else socket?.destroy(new Error('The embedded database rolled back a transaction that was left idle.'));

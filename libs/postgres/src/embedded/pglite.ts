@@ -62,3 +62,20 @@ export async function openPglite(directory: string): Promise<PGlite> {
     throw reason ? new Error(reason) : error;
   }
 }
+
+/**
+ * PGlite swallows a panic or a stack overflow and runs on, which can spin for ever. `stop` hears of one at once, and
+ * must not return.
+ */
+export function stopOnTrap({ Module: engine }: PGlite, stop: (trap: Error) => never): void {
+  const runOnce = engine._PostgresMainLoopOnce;
+  engine._PostgresMainLoopOnce = () => {
+    try {
+      runOnce();
+    } catch (error) {
+      // An ordinary SQL error is thrown too, under another name.
+      if (error instanceof Error && ['RuntimeError', 'RangeError'].includes(error.name)) stop(error);
+      throw error;
+    }
+  };
+}

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Backend } from './backend.ts';
 import { dump } from './dump.ts';
-import { openPglite } from './pglite.ts';
+import { openPglite, stopOnTrap } from './pglite.ts';
 import type { Packet, ThreadData } from './thread.ts';
 
 const port = parentPort;
@@ -11,6 +11,11 @@ const { task, directory }: ThreadData = workerData;
 const pglite = await openPglite(directory);
 
 if (task === 'serve') {
+  stopOnTrap(pglite, (trap) => {
+    port.postMessage(new Error(`PostgreSQL failed: ${trap.message}`));
+    // This ends only the thread, and nothing can catch it.
+    process.exit(1);
+  });
   const backend = new Backend(
     pglite,
     (packet) => port.postMessage(packet, packet.bytes ? [packet.bytes.buffer] : []),
