@@ -42,6 +42,11 @@ export class ServeProcess {
     return `http://127.0.0.1:${this.env.TOOLYARD_PORT}`;
   }
 
+  /** Where it answers `/metrics`, `/healthz` and `/readyz` for itself. */
+  get probesUrl(): string {
+    return `http://127.0.0.1:${this.env.TOOLYARD_METRICS_PORT}`;
+  }
+
   get grpcAddress(): string {
     return `127.0.0.1:${this.env.TOOLYARD_GRPC_PORT}`;
   }
@@ -90,7 +95,11 @@ export async function startProcesses(options: ProcessOptions = {}): Promise<Proc
 
   for (const services of split ? serviceNames.map((name) => [name]) : [serviceNames]) {
     for (let replica = 0; replica < replicas; replica++) {
-      const ports = { TOOLYARD_PORT: String(await freePort()), TOOLYARD_GRPC_PORT: String(await freePort()) };
+      const ports = {
+        TOOLYARD_PORT: String(await freePort()),
+        TOOLYARD_GRPC_PORT: String(await freePort()),
+        TOOLYARD_METRICS_PORT: String(await freePort()),
+      };
       all.push(new ServeProcess(services, { ...shared, ...ports }));
     }
   }
