@@ -8,7 +8,7 @@ const maxNotes = 50;
 /** Enough to find a passage by, and too little to repeat its order to whoever reads the note. */
 function opening(text: string): string {
   const [start = ''] = /^.{0,24}(?= |$)|^.{8}/u.exec(text.replace(/\s+/g, ' ').trim()) ?? [];
-  return `"${start}…"`;
+  return `"${start.replace(/[.,:;]$/, '')}…"`;
 }
 
 /** Sanitizes the texts of one tool, and keeps a note for the partner of each change. */

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { fold } from '../text/fold.ts';
 import { matches, PatternSet, type Sentence } from '../text/patterns.ts';
 import { accomplices } from './accomplices.ts';
@@ -96,10 +97,19 @@ function decodings(folded: string): string[] {
   return texts;
 }
 
+// Catalogs repeat their sentences, and a text is read again after each change to it.
+const verdicts = new LRUCache<string, { reason: string | undefined }>({
+  max: 10_000,
+  maxSize: 1024 * 1024,
+  sizeCalculation: (_verdict, folded) => folded.length + 1,
+  memoMethod: (folded) => ({
+    reason: [folded, ...decodings(folded)].map((text) => reasonIn(text, sentenceJudges)).find(Boolean),
+  }),
+});
+
 /** Why a sentence must go, or `undefined` if it may stay. */
 export function reasonToRemove(sentence: string): string | undefined {
-  const folded = foldLine(sentence);
-  return [folded, ...decodings(folded)].map((text) => reasonIn(text, sentenceJudges)).find(Boolean);
+  return verdicts.memo(foldLine(sentence)).reason;
 }
 
 /** The same, for a sentence next to a removed one. */

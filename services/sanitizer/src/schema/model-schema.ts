@@ -61,7 +61,7 @@ export function deriveModelSchema(
         return Object.fromEntries(
           Object.entries(isJsonObject(value) ? value : {})
             .filter(([name]) => review.allows(name, `a name in ${place}`))
-            .map(([name, member]) => [name, derive(member, below(name))]),
+            .map(([name, member]) => [name, member === true ? {} : derive(member, below(name))]),
         );
       case undefined:
         return undefined;
