@@ -2,6 +2,7 @@ import * as contracts from '@toolyard/contracts';
 import { startPlatform } from '@toolyard/testing/platform';
 import { createPartner, registerTenant } from '@toolyard/testing/tenants';
 import { startToolServer } from '@toolyard/testing/tool-server';
+import { until } from '@toolyard/testing/until';
 import { expect, onTestFinished } from 'vitest';
 
 /** The registry with the real discovery and sanitizer, and a gRPC client for each of its contracts. */
@@ -44,7 +45,56 @@ export async function startRegistry(settings = {}) {
     };
   }
 
-  return { platform, ...clients, partnerWithServer, merchant };
+  /** Has the server's scheduled refresh come due, and waits until it is over. */
+  async function refreshInBackground(id: string) {
+    const row = () => platform.db('registry.tool_servers').where({ id });
+    await row().update({ due_at: new Date(0) });
+    await until(() => row().whereNull('lease_token').whereRaw('due_at > now()').first());
+  }
+
+  return {
+    platform,
+    ...clients,
+    partnerWithServer,
+    merchant,
+    refreshInBackground,
+    watch: () => watchChanges(clients.runtime),
+  };
+}
+
+/** Once the stream has begun, answers with a list that gains each change that it names. */
+export async function watchChanges(runtime) {
+  const heard: contracts.Change[] = [];
+  const watching = new AbortController();
+  onTestFinished(() => watching.abort());
+  await new Promise<void>((begun) => {
+    const follow = async () => {
+      for await (const { changes } of runtime.watchChanges({}, { signal: watching.signal })) {
+        heard.push(...changes);
+        begun();
+      }
+    };
+    follow().catch(() => {});
+  });
+  return heard;
+}
+
+/** Holds the server's next tool list back until `release`. */
+export function holdNextList(mcp) {
+  let release = () => {};
+  const reached = new Promise<void>((resolve) => {
+    mcp.intercept = async ({ method, merchant }, respond) => {
+      if (method !== 'tools/list') return;
+      const tools = Array.isArray(mcp.tools) ? mcp.tools : mcp.tools(merchant);
+      mcp.intercept = () => {};
+      await new Promise<void>((released) => {
+        release = released;
+        resolve();
+      });
+      respond.result({ tools });
+    };
+  });
+  return { reached, release: () => release() };
 }
 
 export const failure = (code: string, detail: string | RegExp = '') => ({

@@ -37,15 +37,19 @@ function propertiesOf(parts: JsonObject[]): Map<string, Json[]> {
 /** The path of the first property that `rule` names and the tool's schema lacks. */
 export function findMissingProperty(rule: Json, toolSchemaJson: string): string | undefined {
   const toolSchema = parseJson(toolSchemaJson);
-  const visited = new Set<JsonObject>();
+  // Both may refer to themselves, so each part of the rule meets each of the tool's schemas once.
+  const met = new Map<JsonObject, Set<unknown>>();
+  function isNewMeeting(rulePart: JsonObject, schema: unknown) {
+    const schemas = met.get(rulePart) ?? new Set();
+    return !schemas.has(schema) && Boolean(met.set(rulePart, schemas.add(schema)));
+  }
 
   function search(
     rules: (Json | undefined)[],
     schemas: (Json | undefined)[],
     path: string[],
   ): string | undefined {
-    // A rule may refer to itself.
-    const ruleParts = partsOf(rules, rule).filter((part) => !visited.has(part) && visited.add(part));
+    const ruleParts = partsOf(rules, rule).filter((part) => isNewMeeting(part, schemas[0]));
     if (ruleParts.length === 0 || path.length > maxDepth) return undefined;
     const schemaParts = partsOf(schemas, toolSchema);
     const offered = propertiesOf(schemaParts);

@@ -5,6 +5,7 @@ import { english, type Language, languageOf, termsOf } from './search-terms.ts';
 
 // A query may be a shopper's whole message. Its beginning says what it is about.
 const maxQueryLength = 4000;
+const textbookBm25 = { k: 1.2, b: 0.75, d: 0 };
 
 /** BM25 over the names and descriptions of one catalog's tools. */
 export class SearchIndex {
@@ -34,12 +35,10 @@ export class SearchIndex {
 
   /** The tools that match any word, best first. */
   search(query: string): CatalogTool[] {
-    const terms = new Set(
-      [...this.#languages].flatMap((language) => termsOf(query.slice(0, maxQueryLength), language)),
-    );
+    const terms = termsOf(query.slice(0, maxQueryLength), ...this.#languages);
     return (
       this.#index
-        .search([...terms].join(' '))
+        .search(terms.join(' '), { bm25: textbookBm25 })
         // MiniSearch multiplies BM25 by the number of matched terms, which lets a long query's filler outvote its subject.
         .map(({ id, score, queryTerms }) => ({ id: id as number, score: score / queryTerms.length }))
         .sort((a, b) => b.score - a.score || a.id - b.id)

@@ -22,8 +22,8 @@ const language = (stem: Language['stem'], stops: string[]): Language => ({
   stopWords: new Set(stops.flatMap(wordsOf)),
 });
 
-export const english: Language = language(stemEnglish, englishStops);
-const languages = [
+export const english: Language = language(stemEnglish, [...englishStops, 'a']);
+const known = [
   english,
   language(stemFrench, frenchStops),
   language(stemSpanish, spanishStops),
@@ -36,11 +36,13 @@ const maxWordLength = 40;
 
 const withoutAccents = (word: string) => word.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
 
-/** The language with the most stop words in the text; English when none has more. */
+/** The language with the most stop words in the text. English starts one ahead: "AI" alone is not French. */
 export function languageOf(text: string): Language {
   const words = wordsOf(text);
-  const scores = languages.map(({ stopWords }) => words.filter((word) => stopWords.has(word)).length);
-  return languages[scores.indexOf(Math.max(...scores))]!;
+  const scores = known.map(
+    (each) => words.filter((word) => each.stopWords.has(word)).length + Number(each === english),
+  );
+  return known[scores.indexOf(Math.max(...scores))]!;
 }
 
 /** Scripts without spaces are matched by characters and by pairs of them, which needs no dictionary. */
@@ -49,14 +51,18 @@ function gramsOf(run: string): string[] {
   return [...characters, ...characters.slice(1).map((character, index) => characters[index] + character)];
 }
 
-function stemsOf(word: string, { stem, stopWords }: Language): string[] {
-  if (!word || word.length > maxWordLength || stopWords.has(word)) return [];
-  // People leave accents out as they type, and a stemmer may then cut the word elsewhere.
-  return [...new Set([withoutAccents(stem(word)), stem(withoutAccents(word))])];
+function stemsOf(word: string, languages: Language[]): string[] {
+  if (!word || word.length > maxWordLength) return [];
+  const stems = languages
+    .filter(({ stopWords }) => !stopWords.has(word))
+    // People leave accents out as they type, and a stemmer may then cut the word elsewhere.
+    .flatMap(({ stem }) => [withoutAccents(stem(word)), stem(withoutAccents(word))]);
+  return [...new Set(stems)];
 }
 
-export function termsOf(text: string, language: Language): string[] {
+/** The text's terms, if it is in any of these languages. */
+export function termsOf(text: string, ...languages: Language[]): string[] {
   return wordsOf(text).flatMap((word) =>
-    word.split(unspacedRun).flatMap((part, index) => (index % 2 ? gramsOf(part) : stemsOf(part, language))),
+    word.split(unspacedRun).flatMap((part, index) => (index % 2 ? gramsOf(part) : stemsOf(part, languages))),
   );
 }

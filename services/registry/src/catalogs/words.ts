@@ -1,7 +1,12 @@
-/** The lower-cased words of prose or of a name, whether it is `snake_case`, `camelCase` or `HTTPClient2`. */
+const joint = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L})(?=\d)|(?<=\d)(?=\p{L})/u;
+
+/**
+ * The lower-cased words of prose or of a name, whether it is `snake_case`, `camelCase` or `HTTPClient2`.
+ * A compound also counts whole, since `GitHub` is as often typed `github`.
+ */
 export function wordsOf(text: string): string[] {
-  const spaced = text
-    .normalize('NFKC')
-    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L})(?=\d)|(?<=\d)(?=\p{L})/gu, ' ');
-  return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words = text.normalize('NFKC').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return words
+    .flatMap((word) => [...new Set([word, ...word.split(joint)])])
+    .map((word) => word.toLowerCase());
 }

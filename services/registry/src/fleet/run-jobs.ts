@@ -81,7 +81,7 @@ async function refreshLines(parts: Parts, lines: LineRow[], { allowed_hosts, tic
  * Does a job's next lines and gives up its lease, so that jobs take turns. After a crash the lines are done
  * again, which changes nothing. Answers with the counts that it added.
  */
-async function runRound(parts: Parts, job: JobRow, lease: Lease) {
+async function runRound(parts: Parts, job: JobRow, lease: Lease): Promise<Record<string, number>> {
   const { db, log } = parts;
   const { id: job_id, partner_id } = job;
   const lines = await db<LineRow>('registry.job_lines')
