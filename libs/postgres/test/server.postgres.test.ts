@@ -29,7 +29,7 @@ it('applies a migration once when several run at once', async () => {
   let runs = 0;
   const slow: Migration = {
     name: 'slow',
-    up: () => async () => {
+    up: async () => {
       await sleep(100);
       runs++;
     },
