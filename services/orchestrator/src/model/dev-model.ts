@@ -69,7 +69,7 @@ function score({ name, description = '' }: Tool, asked: Set<string>): number {
 function fillArguments({ name, inputSchema }: Tool, message: string): Record<string, string | number> {
   const named = new Set(wordsIn(spoken(name)));
   const tokens = (message.match(/"[^"]+"|[\p{L}\p{N}](?:[\p{L}\p{N}_./:+@-]*[\p{L}\p{N}])?/gu) ?? []).filter(
-    (token) => wordsIn(token).some((word) => !named.has(word)),
+    (token) => token.startsWith('"') || wordsIn(token).some((word) => !named.has(word)),
   );
   const take = (test: (token: string) => boolean) => {
     const index = tokens.findIndex(test);

@@ -1,0 +1,220 @@
+// Each real provider package, against a local server that speaks its wire format and enforces its rules.
+import { callThenReport, type ModelScript } from '@toolyard/testing/model-server';
+import { readTool, shopTools, textResult } from '@toolyard/testing/tool-server';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { cart, openShop, order, useWorld } from './world.ts';
+
+const world = useWorld({ TOOLYARD_MODEL_TIMEOUT_MS: '2000', TOOLYARD_MODEL_ATTEMPTS: '2' });
+const use = (TOOLYARD_MODEL: string, others = {}) =>
+  world.platform.restart({ ...world.model.settings, TOOLYARD_MODEL, ...others });
+const lastBody = () => JSON.stringify(world.model.requests.at(-1)!.body);
+const say = async (message = 'Hi') => (await (await openShop(world.platform)).openSession()).say(message);
+const firstThen =
+  (first: ModelScript): ModelScript =>
+  (request, respond) =>
+    world.model.requests.length === 1 ? first(request, respond) : 'Back.';
+
+const png =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const rateLimit = { error: { type: 'rate_limit_error', message: 'Slow down.' } };
+const geminiLimit = (detail: object) => ({
+  error: { code: 429, status: 'RESOURCE_EXHAUSTED', message: 'Quota.', details: [detail] },
+});
+
+const providers: {
+  model: string;
+  showsImages: boolean;
+  cacheMarks: number;
+  busy: ModelScript;
+  broke: ModelScript;
+}[] = [
+  {
+    model: 'openai-compatible:scripted',
+    showsImages: false,
+    cacheMarks: 0,
+    busy: (_request, respond) => respond.http(429, rateLimit, { 'retry-after': '0' }),
+    broke: (_request, respond) => respond.http(402, { error: { message: 'Pay up.' } }),
+  },
+  {
+    model: 'openai:gpt-5',
+    showsImages: true,
+    cacheMarks: 1,
+    busy: (_request, respond) => respond.http(503, rateLimit, { 'retry-after-ms': '5' }),
+    broke: (_request, respond) =>
+      respond.http(429, { error: { code: 'insufficient_quota', message: 'No quota.' } }),
+  },
+  {
+    model: 'anthropic:claude-sonnet-4-5',
+    showsImages: true,
+    cacheMarks: 2,
+    busy: (_request, respond) =>
+      respond.events([{ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }]),
+    broke: (_request, respond) =>
+      respond.http(400, {
+        type: 'error',
+        error: { type: 'invalid_request_error', message: 'Your credit balance is too low.' },
+      }),
+  },
+  {
+    model: 'google:gemini-3-pro-preview',
+    showsImages: true,
+    cacheMarks: 0,
+    busy: (_request, respond) => respond.http(429, geminiLimit({ retryDelay: '0.01s' })),
+    broke: (_request, respond) =>
+      respond.http(429, geminiLimit({ violations: [{ quotaId: 'GenerateRequestsPerDayPerProject' }] })),
+  },
+];
+
+describe.each(providers)('$model', ({ model, showsImages, cacheMarks, busy, broke }) => {
+  beforeAll(() => use(model));
+
+  it('gets its reasoning back, and the same prefix in every request', async () => {
+    const session = await (await openShop(world.platform)).openSession();
+    world.model.script = callThenReport([order, cart, ['made.up', {}]], [order]);
+    for (const message of ['One', 'Two']) {
+      expect(await session.say(message)).toMatchObject({
+        reply: expect.stringMatching(/get_order at north.*place_cart at north/s),
+        usage: { total_tokens: 45 },
+      });
+    }
+    expect(
+      new Set(world.model.requests.map(({ system, tools }) => JSON.stringify([system, tools]))).size,
+    ).toBe(1);
+    expect(lastBody().match(/cache_control|prompt_cache_key/g) ?? []).toHaveLength(cacheMarks);
+  });
+
+  it('is offered schemas that it takes, while the server gets its own keys and constraints', async () => {
+    const properties = {
+      $top: { type: 'integer' },
+      rows: { type: 'array', items: { type: 'object', properties: { 'filter[id]': { type: 'string' } } } },
+      pattern: { type: 'string', pattern: '(?=a)a+' },
+    };
+    const { openSession, server } = await openShop(world.platform, { tools: [readTool('find', properties)] });
+    world.model.script = ({ tools, results }) => {
+      const schema = tools.find(({ name }) => name === 'storefront__find')!.parameters.properties!;
+      const top = Object.keys(schema).find((key) => key.includes('top'))!;
+      const [filter] = Object.keys(schema.rows!.items!.properties!);
+      const calls = ['aa', 'b'].map((pattern): [string, object] => [
+        'storefront__find',
+        { [top]: 3, rows: [{ [filter!]: '7' }], pattern },
+      ]);
+      return results.length > 0 ? results[1] : calls;
+    };
+    expect((await (await openSession()).say('Find')).reply).toMatch(/pattern must match/);
+    expect(server.calls.map((call) => call.arguments)).toEqual([
+      { $top: 3, rows: [{ 'filter[id]': '7' }], pattern: 'aa' },
+    ]);
+  });
+
+  it('is handed every kind of content', async () => {
+    const content = [
+      { type: 'image', mimeType: 'image/png', data: png },
+      { type: 'audio', mimeType: 'audio/wav', data: 'UklGRg==' },
+      { type: 'resource_link', name: 'Manual', uri: 'shop://manual' },
+      { type: 'resource', resource: { uri: 'shop://note', text: 'Fragile' } },
+    ];
+    const { openSession } = await openShop(world.platform, {
+      onCall: () => ({ content, structuredContent: { stock: 3 } }),
+    });
+    world.model.script = callThenReport([order]);
+    expect((await (await openSession()).say('Show')).reply).toMatch(
+      /image\/png.*audio\/wav.*shop:\/\/manual.*Fragile.*stock/s,
+    );
+    expect(lastBody().includes(png)).toBe(showsImages);
+  });
+
+  it('never rounds a 64-bit id', async () => {
+    const { openSession, server } = await openShop(world.platform, {
+      tools: [readTool('find', { id: { type: 'integer' } })],
+    });
+    world.model.script = callThenReport([['storefront__find', '{"id":9007199254740993}']]);
+    expect((await (await openSession()).say('Go')).status).toBe('completed');
+    expect(server.calls.map((call) => call.arguments.id)).toEqual(
+      model.startsWith('google') ? [] : [9007199254740993n],
+    );
+  });
+
+  it('is asked again when overloaded, and not when out of credit', async () => {
+    world.model.script = firstThen(busy);
+    expect((await say()).reply).toBe('Back.');
+    world.model.script = broke;
+    expect([(await say()).error?.code, world.model.requests.length]).toEqual(['model_quota_exceeded', 3]);
+  });
+});
+
+describe('any model', () => {
+  beforeAll(() => use('openai-compatible:scripted'));
+  const chunk = (delta: object, finish_reason?: string) => ({
+    choices: [{ index: 0, delta, finish_reason }],
+  });
+  const call = (id: string, name: string, json: string) => ({
+    index: 0,
+    id,
+    function: { name, arguments: json },
+  });
+
+  it('is judged by its calls, whatever their index and finish reason', async () => {
+    const { openSession, server } = await openShop(world.platform);
+    world.model.script = firstThen((_request, respond) =>
+      respond.events([
+        chunk({ tool_calls: [call('a', order[0], ''), call('b', cart[0], '{"sku":"pan"}')] }, 'stop'),
+      ]),
+    );
+    await (await openSession()).say('Go');
+    expect(server.calls.map(({ name }) => name).sort()).toEqual(['get_order', 'place_cart']);
+  });
+
+  it.each([
+    ['its limit on output', 'length'],
+    ['a broken connection', undefined],
+  ])('makes no call that was cut short by %s', async (_cause, reason) => {
+    const { openSession, server } = await openShop(world.platform);
+    world.model.script = firstThen((_request, respond) =>
+      respond.events([chunk({ tool_calls: [call('a', cart[0], '')] }, reason)]),
+    );
+    expect([(await (await openSession()).say('Go')).reply, server.calls]).toEqual(['Back.', []]);
+  });
+
+  it('is shown less history if its context is small', async () => {
+    const session = await (
+      await openShop(world.platform, { tools: shopTools(), onCall: () => textResult('') })
+    ).openSession();
+    world.model.script = ({ messages }, respond) =>
+      messages.length > 5
+        ? respond.http(400, { error: { code: 'context_length_exceeded', message: 'Too long.' } })
+        : 'Yes.';
+    for (const message of 'abcde') expect((await session.say(message)).reply).toBe('Yes.');
+    expect(world.model.requests).toHaveLength(6);
+  });
+
+  it('fails the turn when it is silent, or asks for too long a wait', async () => {
+    world.model.script = () => undefined;
+    expect((await say()).error).toMatchObject({
+      code: 'model_timeout',
+      detail: expect.stringContaining('2000 ms'),
+    });
+    world.model.script = (_request, respond) => respond.http(429, rateLimit, { 'retry-after': '3600' });
+    expect([(await say()).error?.code, world.model.requests.length]).toEqual(['model_unavailable', 2]);
+  });
+
+  it('names the setting of a wrong key, which shows nowhere', async () => {
+    await use('anthropic:claude-sonnet-4-5', { TOOLYARD_MODEL_API_KEY: 'sk-wrong-key' });
+    const turn = await say();
+    expect(turn.error).toMatchObject({
+      code: 'model_unauthorized',
+      detail: expect.stringContaining('TOOLYARD_MODEL_API_KEY'),
+    });
+    expect(JSON.stringify([turn, world.platform.log])).not.toContain('sk-wrong');
+  });
+
+  it("takes over another provider's history, and a turn is refused once there is no model", async () => {
+    await use('openai:gpt-5');
+    const session = await (await openShop(world.platform)).openSession();
+    world.model.script = callThenReport([order]);
+    await session.say('One');
+    await use('anthropic:claude-sonnet-4-5');
+    expect((await session.say('Two')).status).toBe('completed');
+    await use('');
+    await expect(session.say('Three')).rejects.toMatchObject({ status: 503, code: 'model_not_configured' });
+  });
+});
