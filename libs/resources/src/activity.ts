@@ -10,6 +10,19 @@ import { anyObject } from './schemas.ts';
 import { choice, count, id, json, nullable, resource, text, texts, time } from './shape.ts';
 import { tenantRef } from './tenants.ts';
 
+export const eventTypes = [
+  'invocation.unknown',
+  'invocation.awaiting_approval',
+  'turn.completed',
+  'turn.failed',
+  'task.completed',
+  'tool_server.unhealthy',
+  'tool_server.recovered',
+  'catalog.changed',
+  'booking.created',
+] as const;
+export type EventType = (typeof eventTypes)[number];
+
 const eventType = text('What happened.', 'invocation.unknown');
 
 export const EventResource = resource<Event>(

@@ -3,6 +3,7 @@ import {
   DailyUsageResource,
   DeliveryResource,
   EventResource,
+  eventTypes,
   HourlyStatsResource,
   NewWebhookResource,
   page,
@@ -11,7 +12,13 @@ import {
 import { Type } from 'typebox';
 import { invalidRequest } from '../http/input.ts';
 import { partnerPath, route } from '../http/route.ts';
-import { fields, optional, paging, text, texts } from './fields.ts';
+import { fields, optional, paging, text } from './fields.ts';
+
+const eventType = Type.Enum(eventTypes, {
+  type: 'string',
+  title: 'EventType',
+  description: 'What happened.',
+});
 
 const moment = (description: string) =>
   optional(
@@ -44,7 +51,7 @@ export const activityRoutes = [
       'Each event is sent at least once as `{type, timestamp, data}`, signed per Standard Webhooks.',
     body: fields({
       url: text('Where events go, on one of your allowed hosts.', 'https://mcp.example.com/hooks/toolyard'),
-      events: optional(texts('The types to send. All by default.', 'invocation.unknown')),
+      events: optional(Type.Array(eventType, { description: 'The types to send. All by default.' })),
     }),
     statuses: { 201: 'The webhook with its secret, which is shown this once.' },
     returns: NewWebhookResource,

@@ -4,19 +4,6 @@ import type { Knex } from 'knex';
 import { v7 } from 'uuid';
 import { type Origin, originColumns } from './origin.ts';
 
-export const eventTypes = [
-  'invocation.unknown',
-  'invocation.awaiting_approval',
-  'turn.completed',
-  'turn.failed',
-  'task.completed',
-  'tool_server.unhealthy',
-  'tool_server.recovered',
-  'catalog.changed',
-  'booking.created',
-] as const;
-export type EventType = (typeof eventTypes)[number];
-
 const columns = { ...originColumns, id: 'uuid', type: 'text', data_json: 'text' } as const;
 
 /** The time in a UUIDv7. */

@@ -1,12 +1,12 @@
 import type { ActivityServiceDefinition, AuditEntry, DailyUsage, Event } from '@toolyard/contracts';
 import type { Egress } from '@toolyard/egress';
 import { isId, type LeaseWorker, readPage } from '@toolyard/postgres';
+import { eventTypes } from '@toolyard/resources';
 import type { Handlers } from '@toolyard/rpc';
 import { z } from 'zod';
 import { getPartner } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import { parseRequest } from '../requests.ts';
-import { eventTypes } from './events.ts';
 import { recordReports } from './record-reports.ts';
 import { webhooksRpc } from './webhooks-rpc.ts';
 

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { ActivityServiceDefinition, Webhook } from '@toolyard/contracts';
 import { checkUrl, type Egress } from '@toolyard/egress';
 import { newId, readPage } from '@toolyard/postgres';
+import { eventTypes } from '@toolyard/resources';
 import type { Handlers } from '@toolyard/rpc';
 import { ServiceError } from '@toolyard/service-error';
 import { z } from 'zod';
@@ -10,7 +11,6 @@ import type { Parts } from '../parts.ts';
 import { asId, notFound, parseRequest, url } from '../requests.ts';
 import { audit } from './audit.ts';
 import type { DeliveryRow } from './deliver-webhooks.ts';
-import { eventTypes } from './events.ts';
 
 export type WebhookHandlers = Pick<
   Handlers<typeof ActivityServiceDefinition>,

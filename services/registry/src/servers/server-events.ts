@@ -1,8 +1,8 @@
 // The events that changes to servers cause. What many merchants share is told once.
 import { rowSet } from '@toolyard/postgres';
-import { present, ServerHealthResource } from '@toolyard/resources';
+import { type EventType, present, ServerHealthResource } from '@toolyard/resources';
 import type { Knex } from 'knex';
-import { addEvents, type EventType } from '../activity/events.ts';
+import { addEvents } from '../activity/events.ts';
 import { digestOf } from '../digest.ts';
 import { type ServerRow, toServerHealth } from './server-store.ts';
 
