@@ -1,5 +1,6 @@
 import type { Service } from '@toolyard/service-host';
 import { type Settings, settings } from './config.ts';
+import { serveConsole } from './console.ts';
 import { serveDocs } from './docs.ts';
 import { Admission } from './http/admission.ts';
 import { drain, listen } from './http/lifecycle.ts';
@@ -16,6 +17,7 @@ export const service: Service<Settings> = {
     const admission = new Admission(values);
     mountRoutes(app, routes, { host, settings: values, admission });
     await serveDocs(app);
+    await app.register(serveConsole, { prefix: '/console' });
     await listen(app, values, host);
     host.own(app, () => drain(app, admission, values));
   },
