@@ -48,7 +48,8 @@ export const toolServers: Migration = {
       create index on registry.tool_servers (partner_id, id);
       create index on registry.tool_servers (partner_id, status, id);
       create index on registry.tool_servers (catalog_id);
-      create index on registry.tool_servers (due_at);
+      create index on registry.tool_servers (partner_id, due_at);
+      create index on registry.tool_servers (partner_id) where lease_token is not null;
 
       create table registry.policies (
         partner_id uuid not null references registry.partners,

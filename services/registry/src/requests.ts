@@ -25,8 +25,8 @@ export function wholeNumber(min: number, max: number): z.ZodNumber {
 
 export const tenantRef = text(200);
 export const userId = text(200);
-export const label = text(200).regex(/\S/, 'must not be blank');
-export const url = text(2048);
+export const label = text(200).regex(/\S/, 'must not be blank').trim();
+export const url = text(2048).trim();
 export const authToken = (min: number): z.ZodString =>
   text(8192, min).regex(/^[ -~]*$/, 'must be printable ASCII, since it travels in a header');
 

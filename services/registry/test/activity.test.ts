@@ -2,10 +2,14 @@ import { text as readText } from 'node:stream/consumers';
 import { newId } from '@toolyard/postgres';
 import { listenOnLoopback } from '@toolyard/testing/loopback';
 import { until } from '@toolyard/testing/until';
+import { pino } from 'pino';
+import { Registry } from 'prom-client';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { ChangeLog } from '../src/change-log.ts';
+import { registerGauges } from '../src/gauges.ts';
 import { registryPurges, sweep } from '../src/purges.ts';
-import { failure, startRegistry } from './registry.ts';
+import { failure, startRegistry, watchChanges } from './registry.ts';
 
 const { platform, partners, tenants, activity, merchant } = await startRegistry({
   TOOLYARD_PRIVATE_NETWORKS: '127.0.0.1/32',
@@ -38,9 +42,11 @@ async function subscribe(
   events: string[] = [],
 ) {
   const received = [];
-  const receiver = await listenOnLoopback(async (request, response) => {
-    const status = answer(received.push({ headers: request.headers, body: await readText(request) }));
-    if (status) response.writeHead(status).end();
+  const receiver = await listenOnLoopback((request, response) => {
+    void readText(request).then((body) => {
+      const status = answer(received.push({ headers: request.headers, body }));
+      if (status) response.writeHead(status).end();
+    });
   });
   onTestFinished(() => receiver.close());
   const { webhook, secret } = await activity.createWebhook({ partner_id, url: receiver.origin, events });
@@ -183,6 +189,11 @@ describe('webhooks', () => {
     await north.report(event('turn.failed'));
     await until(() => quick.received.length === 1 && slow.received.length >= 4);
     expect(slow.received).toHaveLength(4);
+    const metrics = new Registry();
+    registerGauges(platform.db, metrics);
+    const scraped = await metrics.metrics();
+    expect(scraped).toMatch(/^toolyard_webhook_deliveries_pending 30[12]$/m);
+    expect(scraped).not.toMatch(/ nan$/im);
     await activity.deleteWebhook(slow.target);
     expect(await slow.rows()).toEqual([]);
   });
@@ -216,4 +227,12 @@ it('sweeps out old changes and the catalogs that no server uses', async () => {
     ['Storefront'],
     [],
   ]);
+});
+
+it('tells watchers in its process of a change before the commit is answered', async () => {
+  const changes = new ChangeLog(platform.db, pino({ level: 'silent' }), new AbortController().signal);
+  onTestFinished(() => changes.stop());
+  const heard = await watchChanges({ watchChanges: (_request, { signal }) => changes.watch(signal) });
+  await changes.commit(async (_trx, announce) => announce({ partner_id: 'one' }));
+  expect(heard).toEqual([{ partner_id: 'one' }]);
 });

@@ -257,6 +257,21 @@ describe('refreshing', () => {
     expect(await eventTypes(north)).toEqual(['tool_server.unhealthy', 'tool_server.recovered']);
   });
 
+  it("is not held up by another partner's host that hangs", async () => {
+    const [stuck, north] = [await partnerWithServer(), await merchant()];
+    await Promise.all(
+      Array.from({ length: 70 }, (_, index) => stuck.register({ tenant_ref: `shop-${index}` })),
+    );
+    stuck.mcp.intercept = (_request, respond) => respond.hang();
+    const stuckRows = () => platform.db('registry.tool_servers').where({ partner_id: stuck.partner_id });
+    await stuckRows().update({ due_at: new Date(-1) });
+    north.mcp.tools = [readTool('check_stock')];
+    await registry.refreshInBackground(north.server.id);
+    expect(await north.callable('check_stock')).toBeDefined();
+    expect(await stuckRows().whereNotNull('lease_token')).toHaveLength(8);
+    await stuckRows().delete();
+  });
+
   it('leaves a delisted host untouched', async () => {
     const north = await merchant();
     await partners.updatePartner({ ...north, patch_json: '{"allowed_hosts":[]}' });

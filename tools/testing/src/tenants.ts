@@ -21,7 +21,7 @@ export interface TestTenant {
   address: { partner_id: string; tenant_ref: string };
   server: ToolServer;
   /** Changes the settings of one tool, by the server's own name for it. */
-  configure(name: string, settings: object): Promise<ServerTool>;
+  configure: (name: string, settings: object) => Promise<ServerTool>;
 }
 
 /** A partner whose servers may be on loopback. `patch` is as for UpdatePartner, such as `{ limits: {…} }`. */

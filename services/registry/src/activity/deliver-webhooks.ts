@@ -3,6 +3,7 @@ import { fromNow, Leases, type LeaseWorker, startLeaseWorker } from '@toolyard/p
 import type { Host } from '@toolyard/service-host';
 import { Counter } from 'prom-client';
 import { Webhook } from 'standardwebhooks';
+import { fairShare } from '../fair-share.ts';
 import type { Parts } from '../parts.ts';
 
 export interface DeliveryRow {
@@ -35,15 +36,6 @@ const drainMs = 2000;
 
 const retryDelayMs = (attempts: number) =>
   Math.min(firstRetryMs * 3 ** Math.min(attempts - 1, 20), maxRetryMs) * (0.9 + Math.random() * 0.2);
-
-// Each webhook gets a few of the slots, so a slow receiver's backlog holds up nobody else.
-const withinShare = `id = any(array(
-  select next.id from registry.webhooks cross join lateral (
-    select id from registry.deliveries where webhook_id = webhooks.id and due_at <= now() order by due_at
-    limit greatest(0, ${inFlightPerWebhook} - (
-      select count(*) from registry.deliveries
-      where webhook_id = webhooks.id and lease_token is not null and due_at > now()))
-  ) as next))`;
 
 export function startWebhookDelivery(
   { db, log, keyring, settings }: Parts,
@@ -94,7 +86,7 @@ export function startWebhookDelivery(
   const worker = startLeaseWorker(leases, {
     concurrency,
     pollMs: 500,
-    where: (query) => query.whereRaw(withinShare),
+    where: fairShare(leases.table, 'webhook', inFlightPerWebhook),
     set: { attempts: db.raw('attempts + 1') },
     async run(delivery, lease) {
       const { rows } = await db.raw<{ rows: Letter[] }>(

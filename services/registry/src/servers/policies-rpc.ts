@@ -53,8 +53,9 @@ export function policiesRpc({ db, changes, settings }: Parts): PolicyHandlers {
       });
     },
 
-    deletePolicy: ({ partner_id, label, name }, context) =>
+    deletePolicy: ({ partner_id, ...key }, context) =>
       changes.commit(async (trx, announce) => {
+        const { label, name } = parseRequest(policyKey, key);
         await raiseRevision(trx, partner_id);
         if (!(await trx('registry.policies').where({ partner_id, label, name }).delete()))
           throw notFound('policy');

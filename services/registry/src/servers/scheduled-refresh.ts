@@ -2,12 +2,14 @@ import { Leases, type LeaseWorker, startLeaseWorker } from '@toolyard/postgres';
 import { hasCode } from '@toolyard/service-error';
 import type { Host } from '@toolyard/service-host';
 import { Counter } from 'prom-client';
+import { fairShare } from '../fair-share.ts';
 import { getPartner } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import { isServerFault, refreshServer } from './refresh-server.ts';
 import { type ServerRow, takeTicket } from './server-store.ts';
 
-const concurrency = 32;
+const concurrency = 64;
+const inFlightPerPartner = 8;
 
 /** Refreshes each server when it comes due. Storing the outcome sets the next time and ends the lease. */
 export function startScheduledRefresh(parts: Parts, host: Host): LeaseWorker {
@@ -23,6 +25,7 @@ export function startScheduledRefresh(parts: Parts, host: Host): LeaseWorker {
   );
   const worker = startLeaseWorker(leases, {
     concurrency,
+    where: fairShare(leases.table, 'partner', inFlightPerPartner),
     async run(server, { signal }) {
       const { allowed_hosts } = await getPartner(db, server.partner_id);
       try {
