@@ -5,7 +5,7 @@ import type {
   SanitizeToolsRequest,
   SkippedTool,
 } from '@toolyard/contracts';
-import type { Client } from '@toolyard/rpc';
+import type { CallContext, Client } from '@toolyard/rpc';
 import type { Knex } from 'knex';
 import { LRUCache } from 'lru-cache';
 import { digestOf } from '../digest.ts';
@@ -27,6 +27,9 @@ export interface Catalog {
   tools: SanitizedTool[];
   skipped: SkippedTool[];
 }
+
+/** The request that led to shared work, without its signal or deadline: others may be waiting too. */
+type Origin = Pick<CallContext, 'requestId' | 'traceparent'>;
 
 const maxCachedCharacters = 128 * 2 ** 20;
 // Far less than the time for which a catalog that no server uses is kept.
@@ -55,13 +58,13 @@ export class CatalogStore {
       return { ...(JSON.parse(row.sanitized_json) as Omit<Catalog, 'id'>), id };
     },
   });
-  readonly #storedIds = new LRUCache<string, string, ToolList>({
+  readonly #storedIds = new LRUCache<string, string, { list: ToolList; origin: Origin }>({
     max: 10_000,
     ttl: trustStoredForMs,
     ignoreFetchAbort: true,
-    fetchMethod: async (id, _stale, { context: list }) => {
+    fetchMethod: async (id, _stale, { context: { list, origin } }) => {
       const stored = await this.#db('registry.catalogs').where({ id }).update({ used_at: this.#db.fn.now() });
-      return stored ? id : this.#sanitizeAndInsert(list);
+      return stored ? id : this.#sanitizeAndInsert(list, origin);
     },
   });
 
@@ -74,9 +77,11 @@ export class CatalogStore {
     return this.#catalogs.forceFetch(id);
   }
 
-  async store(list: ToolList): Promise<Catalog> {
+  async store(list: ToolList, { requestId, traceparent }: Origin = {}): Promise<Catalog> {
     const id = idOf(this.#rulesVersion ?? (await this.askRulesVersion()), list);
-    return this.get(await this.#storedIds.forceFetch(id, { context: list }));
+    return this.get(
+      await this.#storedIds.forceFetch(id, { context: { list, origin: { requestId, traceparent } } }),
+    );
   }
 
   /** Sanitizes a stored list again, under today's rules and with any `changes`. */
@@ -89,23 +94,23 @@ export class CatalogStore {
 
   /** It also covers the built-ins' names, since a new one takes that name from partners' tools. */
   async askRulesVersion(signal?: AbortSignal): Promise<string> {
-    return (await this.#sanitize({ hash_label: false, tools_json: '[]' }, signal)).rules_version;
+    return (await this.#sanitize({ hash_label: false, tools_json: '[]' }, { signal })).rules_version;
   }
 
   async #sanitize(
     { label, hash_label, tools_json }: Omit<SanitizeToolsRequest, 'reserved_names'>,
-    signal?: AbortSignal,
+    context: CallContext,
   ) {
     const sanitized = await this.#sanitizer.sanitizeTools(
       { label, hash_label, tools_json, reserved_names: reservedNames },
-      { signal, deadline: Date.now() + sanitizeTimeoutMs },
+      { ...context, deadline: Date.now() + sanitizeTimeoutMs },
     );
     this.#rulesVersion = `${sanitized.rules_version}+${reservedDigest}`;
     return { ...sanitized, rules_version: this.#rulesVersion };
   }
 
-  async #sanitizeAndInsert(list: ToolList) {
-    const { rules_version, namespace, tools, skipped } = await this.#sanitize(list);
+  async #sanitizeAndInsert(list: ToolList, origin: Origin) {
+    const { rules_version, namespace, tools, skipped } = await this.#sanitize(list, origin);
     const id = idOf(rules_version, list);
     const sanitized_json = JSON.stringify({
       namespace,

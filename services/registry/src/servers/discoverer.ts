@@ -41,12 +41,15 @@ export class Discoverer {
         request,
         context,
       );
-      const catalog = await this.#catalogs.store({
-        label,
-        hash_label,
-        tools_json,
-        skipped_json: JSON.stringify(skipped),
-      });
+      const catalog = await this.#catalogs.store(
+        {
+          label,
+          hash_label,
+          tools_json,
+          skipped_json: JSON.stringify(skipped),
+        },
+        context,
+      );
       return { ticket, url: request.url, protocol_version, transport, catalog };
     };
     if (!bulk) return ask();
