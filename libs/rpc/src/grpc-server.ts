@@ -1,11 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
-import { loadFileDescriptorSetFromBuffer } from '@grpc/proto-loader';
-import { ReflectionService } from '@grpc/reflection';
 import type { MultiplexRequest, MultiplexResponse } from '@toolyard/contracts';
 import { ServiceError } from '@toolyard/service-error';
 import { HealthImplementation } from 'grpc-health-check';
@@ -20,6 +16,7 @@ import type {
 import { letDrainsOutlastKeepalive } from './draining-pings.ts';
 import { toGrpcStatus, unavailable } from './failures.ts';
 import { answerMultiplexed, multiplexMethod } from './multiplex.ts';
+import { addReflection } from './reflection.ts';
 import { channelOptions, fromMetadata, type Tls, toGrpcMethod, tokenIn, withDependencies } from './wire.ts';
 
 export interface ServerSettings {
@@ -89,7 +86,7 @@ export class GrpcServer {
 
   /** Answers with the port, which the system chooses when it is 0. */
   listen(address: string): Promise<number> {
-    this.#addReflection();
+    addReflection(this.#grpc, this.#served);
     const { cert, key, ca } = this.#tls ?? {};
     const credentials =
       cert && key
@@ -188,12 +185,5 @@ export class GrpcServer {
         return handle(request, context);
       });
     this.#grpc.addService({ multiplex: multiplexMethod }, { multiplex });
-  }
-
-  #addReflection() {
-    const descriptors = readFileSync(createRequire(import.meta.url).resolve('#dist/descriptors.binpb'));
-    new ReflectionService(loadFileDescriptorSetFromBuffer(descriptors), {
-      services: this.#served,
-    }).addToServer(this.#grpc);
   }
 }

@@ -4,7 +4,8 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 
 const output = 'libs/contracts/src/generated';
-const buf = (...args: string[]) => execFileSync('node_modules/.bin/buf', args, { stdio: 'inherit' });
+const buf = (...args: string[]) =>
+  execFileSync('node_modules/.bin/buf', args, { stdio: ['ignore', 'pipe', 'inherit'] });
 
 // ts-proto would spell a value 'TURN_STATUS_QUEUED'. As 'queued' it reads the same in code, in tables and
 // over HTTP, and nothing has to convert it. The wire carries numbers either way.
@@ -21,4 +22,8 @@ for (const name of await readdir(output, { recursive: true })) {
     source.replace(enumMember, (_, member: string) => `  ${member}: "${spell(member)}",`),
   );
 }
-buf('build', '--as-file-descriptor-set', '--output', `${output}/descriptors.binpb`);
+// Encoded sets, joined end to end, are one set.
+const descriptors = ['.', 'node_modules/grpc-health-check/proto'].map((source) =>
+  buf('build', source, '--as-file-descriptor-set', '--output', '-'),
+);
+await writeFile(`${output}/descriptors.binpb`, Buffer.concat(descriptors));
