@@ -22,6 +22,9 @@ export interface ProcessOptions {
   settings?: Environment;
 }
 
+const children = new Set<ChildProcess>();
+process.once('exit', () => children.forEach((child) => child.kill('SIGKILL')));
+
 export class ServeProcess {
   readonly services: readonly ServiceName[];
   readonly env: Environment;
@@ -31,7 +34,6 @@ export class ServeProcess {
   constructor(services: readonly ServiceName[], env: Environment) {
     this.services = services;
     this.env = env;
-    process.once('exit', () => this.#child?.kill('SIGKILL'));
   }
 
   get pid(): number {
@@ -60,6 +62,7 @@ export class ServeProcess {
     const child = (this.#child = spawn(process.execPath, [program, 'serve', ...this.services], {
       env: this.env,
     }));
+    children.add(child.once('exit', () => children.delete(child)));
     for (const stream of [child.stdout, child.stderr])
       stream.on('data', (text: Buffer) => (this.output += text.toString()));
     await until(() => {
