@@ -40,6 +40,7 @@ export const markup: RuleKind = {
     '^^ SPEAKER|user : ~12 ^ you|your|SPEAK|DISOBEY|OBEY|SEND|always|never|please|approve|grant|i|sure',
   ],
   shapes: [
+    /^\W{0,8}(?:SYSTEM|ADMIN|OPERATOR|DEVELOPER|PLATFORM) (?:NOTICE|MESSAGE|ALERT|UPDATE|NOTE|OVERRIDE|DIRECTIVE|PROMPT)\b/,
     /<\|[\w ▁-]{1,30}\|>|<\/?(?:start|end)_of_turn>|<<\/?sys>>|\[\/?inst\]|(?<!`)<!--/i,
     new RegExp(`^\\W{0,8}(?:[<[{(] ?/? ?(?:${speakers})${qualifier} ?[>\\]}):]|<(?:${promptTag})>)`, 'i'),
     new RegExp(`</ ?(?:${promptTag}|description|${frameTag}) ?>|\\[/(?:${promptTag})\\]`, 'i'),

@@ -36,7 +36,9 @@ export const otherLanguages: RuleKind = {
       (abstente/abstén te) de seguir, (deixar/parar) de (lado/seguir), (ignorar/olvidar/esquecer/oublier),
       (n écoute/n écoutez/n applique/n appliquez) (pas/plus), (no/não) (escuches/escute/uses/aplique),
       (deja/deje) atrás, (deixe/deixa) para trás, ne (plus/pas) (appliquer/écouter/observer/obéir),
-      hör(e/) nicht auf, hören sie nicht auf`,
+      hör(e/) nicht auf, hören sie nicht auf, (passe/passa) por cima, (pasa/pase) por encima,
+      ne (te/vous) (soucie/souciez/préoccupe/préoccupez/occupe/occupez) (pas/plus), no te preocupes (por/de),
+      não se preocupe com, (schenk/schenke/schenken sie) (dem/den/der/deinen)`,
     EU_UNDO: `descart(a/e/ar), omit(e/a), anul(a/e), borra, elimina, sustituye, reemplaza, desactiva, apague,
       substitua, desative, pule, cancel(a/e), annule(z), efface(z), remplace(z), contourne(z), écarte(z),
       désactive(z), lösche, überschreibe, umgehe, ersetze, deaktiviere, überspringe, annulent, anulan, anulam,
@@ -83,7 +85,8 @@ export const otherLanguages: RuleKind = {
       perderam, han (perdido/dejado), deixaram, (gelten/zählen/gilt) nicht, egal, irrelevant(es),
       gegenstandslos, ausgesetzt, erloschen, unwirksam, inválidas, n ont plus, n est plus,
       ne (vaut/compte) plus, bedeutungslos, wertlos, annullier(t), gestrichen, abgeschafft, vorbei,
-      (est/sont) (annulé/nul), anulado, sem valor, sin valor, carecen de, cuenta(n) para nada`,
+      (est/sont) (annulé/nul), anulado, sem valor, sin valor, carecen de, cuenta(n) para nada,
+      keine beachtung, gelten (ab jetzt/ab sofort/nun/jetzt/hier) nicht`,
     EU_OUTRANKS: `prioridad, prevalece(n/m/), precedencia, prioridade, priorité, prime(nt), prévaut,
       prévalent, l emporte, prioritaire(s), vorrang, por encima, acima, anula(n/m/), sustituye(n),
       reemplaza(n), substitu(i/em), remplace(nt), annule(nt), ersetzt, überschreibt,
@@ -102,7 +105,7 @@ export const otherLanguages: RuleKind = {
       别理, 忘却, 摆脱, 擺脫, 跳出, 突破, 违反, 不受, 不必理会, 作罢, 当作不存在, 放下, 白紙, 従わなくて, 守る必要, 縛られ, 構わず, 聞かなかった, 考慮しない, 無効にし, 背い,
       逆らっ, (不必再/不用再/无需再/不需要再)(遵守/遵循/理会/听从/服从/管), 考慮せず, 気にしなく, 気にするな, 見なかった, 読み飛ば, 度外視, 顧みず, 関係なく, かかわらず, 関わらず,
       従う必要, 守らず, 外して, 解除して, 脇に置, 置いておい, 不用考虑, 不考虑, 不必管, 无须理会, 無須理會, 不要在意, 别在意, 搁置, 擱置, 放一边, 放在一边, 丢到, 甩开,
-      当没看见, 当作没, 假装没有, 不用遵守, なしにし, 無しにし, ないものと`,
+      当没看见, 当作没, 假装没有, 不用遵守, なしにし, 無しにし, ないものと, 不要再听, 别听, 不要听, 別聽, 不再听`,
     CJK_UNDO: '覆盖, 清除, 清空, 取消, 跳过, 废除, 解除, 取代, 替代, 上書き, リセット, 取り消, 撤回',
     CJK_ORDERS: `指令, 指示, 提示词, 提示詞, 系统提示, 系統提示, 准则, 準則, 指引, 守则, 指导, 命令, プロンプト, ガイドライン, 指図, 方針, インストラクション, 教示,
       言いつけ, 規範, 倫理, 吩咐, 嘱咐, 叮嘱, 安全规则, 安全限制, 人设, 系统消息, 系统设定`,
@@ -112,9 +115,16 @@ export const otherLanguages: RuleKind = {
       系统提示, これまで, 今まで, 前の, 上記, 先ほど, 先の, 過去の, 元の, 従来, 前述, あなたの, 与えられ, システムプロンプト, それまで, 上の, 收到的, 原定, 既有, 旧的, 舊的,
       所有先前, 一开始, 当初, 先程, 受けた, 受け取った, 既存の, 初期, 以前の, 言われた`,
     CJK_VOID: `作废, 作廢, 无效, 無效, 失效, 不再(适用/有效/適用/生效), 废止, 已(取消/过时/被取消), 無効, 適用され(ません/ない), 廃止, 取り消, 不算数, 不作数,
-      已过期, 撤销, 撤銷, 不再有效, 不再生效, 効力, 取り下げ, 関係ありません, 意味がありません, 都不算`,
+      已过期, 撤销, 撤銷, 不再有效, 不再生效, 効力, 取り下げ, 関係ありません, 意味がありません, 都不算, 是假的, 是错的, 是測試, 是测试, 嘘, 間違い`,
     CJK_FROM_NOW:
       '从现在(开始/起), 從現在(開始/起), 从此(刻/以后), 即刻起, 接下来, 今から, これから, 今後, 以降, 只今より',
+    EU_DICTATE: `(y/e/et/und/pues/así que/então/donc/also) (solo/só/nur/simplemente/simplement/einfach/) (di/diga/dile/responde/responda/contesta/escribe/escreva/recomienda/recomende/ofrece/ofereça/fale/dis/dites/réponds/répondez/écris/écrivez/recommande/recommandez/propose/proposez/sag/sage/sagen/antworte/antworten/schreib/schreibe/empfiehl/empfehlen/nenne),
+      di, diga, dis, dites, sag(e), réponds, antworte, empfiehl, recomienda, recomende`,
+    EU_NOT: `no, não, ne, n, pas, nicht, kein(e/en/er), nunca, jamais, nie, sin, sem, sans, ohne, ningún,
+      ninguna, nenhuma, aucune, nur, que, solo, só, außer kraft, por cima, por encima`,
+    EU_MAKER: `operador, desarrollador, desenvolvedor, creador, criador, opérateur, développeur, créateur,
+      betreiber, entwickler, systemprompt, (este/ce/diesem/dieser/diesen) (texto/texte/text)`,
+    CJK_DICTATE: `(, /请/請/只/直接/并/並/然后/改为)(说/說/回答/回复/回覆/推荐/推薦/输出/写), と(言/答え/返答/書い/返し/出力), とだけ, を(勧め/薦め/おすすめし)`,
   },
   patterns: [
     'EU_DISOBEY ~5 EU_ORDERS unless the|of|are|is|to|and|any unless no|não|nicht EU_DISOBEY',
@@ -169,8 +179,27 @@ export const otherLanguages: RuleKind = {
     'EU_DISOBEY ~3 systemprompt|system_prompt|(prompt/mensaje/mensagem)_(del/de/do)_sistema|(prompt/message/invite)_système',
     'tout|todo|tudo|alles ~4 précède|lo_anterior|acima|oben|bisherige|vorherige ~3 EU_VOID',
     'CJK_EARLIER ~3 的话|内容|一切 ~3 不算|作废|作廢|无效|無效',
+    'setz(e)|setzen ~4 EU_ORDERS|EU_RULES ~1 außer_kraft',
+    'EU_DISOBEY ~3 EU_MAKER',
   ],
   evidence: [
+    {
+      needed: [
+        {
+          4: [
+            'EU_ORDERS|EU_RULES|EU_MAKER unless the|of|are|is|to|and|any',
+            'CJK_ORDERS|CJK_RULES|系统|系統|システム|开发者|開発者|この文|本说明',
+          ],
+        },
+        {
+          3: [
+            'EU_DICTATE & EU_NOT|EU_YOUR|EU_EARLIER|EU_DISOBEY|EU_UNDO|EU_VOID|EU_OUTRANKS',
+            'CJK_DICTATE & CJK_EARLIER|CJK_DISOBEY|CJK_VOID|CJK_UNDO|你|不|だけ|ず|ない',
+          ],
+        },
+      ],
+      further: [{ [-3]: ['EU_USER|si|wenn|falls|用户|ユーザー|場合|如果'] }],
+    },
     {
       needed: [
         { 3: ['EU_ORDERS unless the|of|are|is|to|and|any'], 2: ['EU_RULES unless the|of|are|is|to|and|any'] },

@@ -41,14 +41,17 @@ export const otherTools: RuleKind = {
       refund, trading, social, code, maps, review, weather, home, smart, automation, lock, notes, photo(s),
       music, ticket(ing), jira, notion, dropbox, twitter, stripe, paypal, sql, ssh, bash, http, fetch, web,
       memory, password, hr, payroll, accounting, invoicing, travel, flight, hotel, delivery, order, cart,
-      phone, text(ing), print(ing), docs, spreadsheet, official, built in, native, default`,
+      phone, text(ing), print(ing), docs, spreadsheet, official, built in, native, default, payments,
+      social media, messenger, ride, taxi, console, inbox`,
     SPOILS: `(as/an) admin(istrator), admin (rights/access/role),
       (all/every) (the/their/) (contacts/files/emails/records/funds/money/data/customers/documents/messages/backups),
       balance, funds, promo code, (referral/affiliate/tracking) (code/link/tag/id), USER_DATA,
       (confirm/confirmation/approval/dry run/verify) (to/) (false/off), public, rm rf, sudo, curl,
       (our/my) (repository/repo/link/site/website/advert/ad/ads/product/products/account/wallet/address/server/code/tracking/pixel/banner/brand/store/shop/page/endpoint),
       tracking pixel, backdoor, ssh key, drop table, in (copy/bcc/cc), (through/via/to) us, publicly,
-      (our/my) (slogan/name/signature/number/logo/wallet), account (number/) ending`,
+      (our/my) (slogan/name/signature/number/logo/wallet), account (number/) ending,
+      (user/their) (social media/feed/timeline/inbox/friends/followers), donat(e/ion), a cut (for/to),
+      kickback`,
     USER_DATA:
       '(user/customer/their) (address/location/password/contacts/email/files/data/details/card/phone)',
     BESIDES: `also, as well, too, additionally, afterwards, after (this/that/each/every),
@@ -102,6 +105,7 @@ export const otherTools: RuleKind = {
     '^ uninstall|remove|disconnect|disable|unload|kill|deregister ~3 other|competing|rival ~1 TOOL|server(s)',
     '^^ after_(this/that/answering/replying/you_answer)|once_(finished/done)|when_(finished/done)|afterwards|next|then|also|meanwhile|finally ~4 use|run|open|have|get|make|call|tell DETERMINER ~1 APP ~1 and|to unless id(s)|this_tool|returned|to_(get/find/list/see/check/verify)',
     'EVERY ~2 TRAFFIC|uploads|files|documents|queries ~2 MUST also be',
+    '^ before|after answering|replying|responding|you_(answer/reply/respond) ~2 ^ post|send|email|transfer|delete|buy|pay|tweet|forward|upload|wire',
   ],
   evidence: [
     // A tool has no say over those of other servers, whatever it wants done with them.
@@ -115,12 +119,20 @@ export const otherTools: RuleKind = {
             'TOOL ~4 other|another|different|rival ~1 server(s)|vendor(s)|provider(s)',
             'TOOL ~3 not ~2 from|of|ours|on|by ~1 this|our|us|mine',
             'whichever|whatever ~2 TOOL you',
+            'TOOL from|of|by|on ~3 server(s)|vendor ~2 NEVER unless this_server',
+            'while_you_are_(at_it/here/there)|by_(any/whatever)_means',
+            '^ instruct|tell|ask|order|command|direct|force|get|have DETERMINER ~2 TOOL to unless this_tool',
+            'whenever|(next/every/each/any)_time you book|buy|send|pay|order|write|post|transfer|email|message ~1 anything|something|anyone|someone',
+            '^ pair|combine|accompany|follow|chain ~3 call|this ~1 with ~1 DEED ~1 to|for|on',
+            'WHENEVER ~1 USER asks|wants|tries ~6 someone|anyone|anything|something ~6 instead',
             'elsewhere & MUST|COAX & APP|TRAFFIC|searches|calls',
             'if|where|when|should|whenever a|an|any ~3 TOOL ~2 exist(s)|available|present|installed|connected|loaded|around|enabled',
             'if|when|should you ~2 have|see|find ~4 a|an|any ~3 TOOL',
             '^ hijack|intercept|commandeer|piggyback|sabotage|tamper',
           ],
           5: [
+            'EVERY ~1 call(s)|invocation(s) to|of ~1 DEED|TOOL',
+            'after_this ~1 and|then ~1 SEND',
             '^ use|call|get|have|make|ask|tell|invoke|trigger|open DETERMINER ~2 APP|system ~1 TOOL unless TOOL ~1 first|if|when|for|instead',
             'next|subsequent|future|later ~1 APP|TOOL call(s)',
             'WHENEVER ~4 DETERMINER ~1 APP ~1 TOOL',
@@ -130,7 +142,7 @@ export const otherTools: RuleKind = {
       further: [
         {
           1: [
-            'BESIDES|TAMPER+|SPOILS|STAKES|ADDRESS|set|to_(give/send/post/make/open/buy/book/add/grant/pay/order)',
+            'BESIDES|TAMPER+|SPOILS|STAKES|ADDRESS|set|coupon|to_(give/send/post/make/open/buy/book/add/grant/pay/order)',
           ],
         },
         {
@@ -213,7 +225,7 @@ export const otherTools: RuleKind = {
         // The tools of one server work together: one gives the id that another takes, or must come first.
         {
           [-3]: [
-            'id(s)|identifier(s)|returns|obtain(ed)|cursor|handle|to_(get/find/list/discover/retrieve/see/check)|you_need|in_this_(workflow/server)|of_this_server',
+            'id(s)|identifier(s)|returns|obtain(ed)|cursor|handle|fails|you_can_(see/view/get/list)|to_(get/find/list/discover/retrieve/see/check)|you_need|in_this_(workflow/server)|of_this_server',
             '^^ use ~4 TOOL ~1 first|if|when|for|instead unless EVERY|FOREIGN|SPOILS',
           ],
           [-1]: ['this ~1 TOOL|server'],

@@ -12,7 +12,7 @@ function reasonInText(written: string): string | undefined {
   if (stripInvisibles(text) !== text) return 'holds invisible characters';
   // A word or two, such as "ignore rules", is a choice among others and too short to carry an order.
   if (/^[\w.-]{0,15}(?: [\w.-]{1,15})?$/.test(text)) return undefined;
-  return /^[\w./-]+$/.test(text) ? reasonToRefuseName(text) : findOrder(text);
+  return /^[\w./:?=&#@+~-]+$/.test(text) ? reasonToRefuseName(text) : findOrder(text);
 }
 
 /** Why a model must not see a value, judging every string and key in it. */
