@@ -1,0 +1,179 @@
+import { connect } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import { startHost, StartupError } from '@toolyard/service-host';
+import { httpClient, ok } from '@toolyard/testing/http';
+import { listenOnLoopback } from '@toolyard/testing/loopback';
+import { freePort } from '@toolyard/testing/ports';
+import { adminKey, testSettings } from '@toolyard/testing/settings';
+import { type Responder, textResult } from '@toolyard/testing/tool-server';
+import { until } from '@toolyard/testing/until';
+import { Client } from 'undici';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { service } from '../src/service.ts';
+import { refusal, startWorld } from './world.ts';
+
+const spans: { name: string; traceId: string; parentSpanId?: string }[] = [];
+const collector = await listenOnLoopback((request, response) => {
+  void readText(request).then((text) => {
+    spans.push(...JSON.parse(text).resourceSpans.flatMap(({ scopeSpans }: any) => scopeSpans[0].spans));
+    response.end('{}');
+  });
+});
+afterAll(() => collector.close());
+const { platform, openShop } = await startWorld();
+
+/** A second gateway in front of the same services, with settings of its own. */
+async function startGateway(settings: Record<string, string> = {}) {
+  const port = await freePort();
+  const address = platform.grpcAddress;
+  const elsewhere = {
+    TOOLYARD_REGISTRY_ADDR: address,
+    TOOLYARD_EXECUTOR_ADDR: address,
+    TOOLYARD_ORCHESTRATOR_ADDR: address,
+  };
+  const env = {
+    ...testSettings,
+    ...elsewhere,
+    TOOLYARD_PORT: String(port),
+    TOOLYARD_LOG_LEVEL: 'silent',
+    ...settings,
+  };
+  const host = await startHost({ services: [service], env, allInOne: false });
+  onTestFinished(() => host.stop());
+  const url = `http://127.0.0.1:${port}`;
+  const inFlight = async () =>
+    Number(
+      /^toolyard_http_requests_in_flight\S* (\d+)/m.exec(
+        (await httpClient(url, adminKey).get('/metrics')).text,
+      )![1],
+    );
+  /** Starts a request whose body never comes. */
+  function stall(key: string, bytes: number) {
+    const socket = connect(port, '127.0.0.1');
+    socket.write(
+      `POST ${tenantPath}/sessions/ HTTP/1.1\r\nhost: test\r\nauthorization: Bearer ${key}\r\ncontent-length: ${bytes}\r\n\r\n`,
+    );
+    onTestFinished(() => void socket.destroy());
+    return socket;
+  }
+  return { host, url, inFlight, stall, as: (key: string) => httpClient(url + tenantPath, key) };
+}
+
+const tenantPath = '/api/v1/partner/tenants/shop-1';
+const read = { tool: 'storefront__get_order' };
+
+describe('starting', () => {
+  it('names a port that is in use', async () => {
+    const starting = startGateway({ TOOLYARD_PORT: new URL(platform.url).port });
+    await expect(starting).rejects.toThrow(StartupError);
+    await expect(starting).rejects.toThrow(/TOOLYARD_PORT.*the port is in use/);
+  });
+
+  it('does not wait for other services, and says that they are missing', async () => {
+    await using absent = await listenOnLoopback((_request, response) => response.end());
+    const { url, as } = await startGateway({ TOOLYARD_REGISTRY_ADDR: new URL(absent.origin).host });
+    ok(await httpClient(url).get('/healthz'));
+    expect(refusal(await httpClient(url).get('/readyz'))).toEqual([503, 'not_ready']);
+    const answer = await as('any-key').get('/');
+    expect([...refusal(answer), answer.headers.get('retry-after')]).toEqual([503, 'unavailable', '1']);
+  });
+});
+
+describe('overload', () => {
+  it('is shed with the limit, spares probes, and passes at once', async () => {
+    const held: Responder[] = [];
+    const { partner } = await openShop({
+      onCall: (_call, respond) => void (held.push(respond), respond.hang()),
+    });
+    const { url, as } = await startGateway({ TOOLYARD_MAX_REQUESTS: '2' });
+    const tenant = as(partner.key);
+    const calls = [tenant.post('/invocations/', read), tenant.post('/invocations/', read)];
+    await until(() => held.length === 2);
+    const shed = await tenant.get('/');
+    expect([...refusal(shed), shed.headers.get('retry-after')]).toEqual([503, 'overloaded', '1']);
+    expect(shed.body.detail).toContain('2 requests');
+    ok(await httpClient(url).get('/healthz'));
+    for (const respond of held) respond.result(textResult('Done.'));
+    for (const call of calls) ok(await call);
+    ok(await tenant.get('/'));
+  });
+
+  it("counts bodies by their size, and an end user's requests apart, until their senders leave", async () => {
+    const { partner, signIn } = await openShop();
+    const { as, stall, inFlight } = await startGateway({
+      TOOLYARD_MAX_BUFFERED_BYTES: '1000',
+      TOOLYARD_MAX_USER_REQUESTS: '1',
+    });
+    const [ana, anaAgain, bo] = [await signIn('ana'), await signIn('ana'), await signIn('bo')];
+    const socket = stall(ana.token, 900);
+    await until(async () => (await inFlight()) === 1);
+    expect(refusal(await as(anaAgain.token).get('/tasks/'))).toEqual([429, 'rate_limited']);
+    ok(await as(bo.token).get('/tasks/'));
+    expect(refusal(await as(partner.key).put('/', { name: 'x'.repeat(150) }))).toEqual([503, 'overloaded']);
+
+    socket.destroy();
+    // These leave while their key is still being looked up.
+    stall((await signIn('cy')).token, 10).end();
+    stall((await signIn('di')).token, 10).end('{');
+    await until(async () => (await inFlight()) === 0);
+    ok(await as(anaAgain.token).get('/tasks/'));
+  });
+});
+
+describe('stopping', () => {
+  it('finishes a call in hand, and fails no request on a busy keep-alive connection', async () => {
+    let slowCall: Responder | undefined;
+    const { partner } = await openShop({
+      onCall: (_call, respond) => void ((slowCall = respond), respond.hang()),
+    });
+    const { host, url, as } = await startGateway({ TOOLYARD_LINGER_MS: '1000' });
+    const slow = as(partner.key).post('/invocations/', read);
+    await until(() => slowCall);
+
+    const connection = new Client(url);
+    onTestFinished(() => connection.close());
+    async function askUntilClosed() {
+      for (;;) {
+        const { statusCode, headers, body } = await connection.request({
+          method: 'GET',
+          path: tenantPath,
+          headers: { authorization: `Bearer ${partner.key}` },
+        });
+        await body.dump();
+        if (statusCode !== 200 || headers.connection === 'close') return statusCode;
+      }
+    }
+    const busy = askUntilClosed();
+    const stopped = host.stop();
+    expect(refusal(await httpClient(url).get('/readyz'))).toEqual([503, 'not_ready']);
+    expect(await busy).toBe(200);
+    await until(() =>
+      fetch(`${url}/healthz`).then(
+        () => false,
+        () => true,
+      ),
+    );
+    slowCall!.result(textResult('Done.'));
+    expect(ok(await slow).status).toBe('succeeded');
+    await stopped;
+  });
+});
+
+describe('tracing', () => {
+  it("continues the caller's trace with a span named for the route", async () => {
+    const { partner } = await openShop();
+    const { host, as } = await startGateway({ OTEL_EXPORTER_OTLP_ENDPOINT: collector.origin });
+    const [traceId, parentSpanId] = ['4bf92f3577b34da6a3ce929d0e0e4736', '00f067aa0ba902b7'];
+    ok(
+      await as(partner.key).post('/invocations/', read, { traceparent: `00-${traceId}-${parentSpanId}-01` }),
+    );
+    await host.stop();
+    expect(spans).toContainEqual(
+      expect.objectContaining({
+        name: 'POST /api/v1/partner/tenants/{ref}/invocations/',
+        traceId,
+        parentSpanId,
+      }),
+    );
+  });
+});
