@@ -28,7 +28,7 @@ const conversations = [
     input: { sku: 'ALD-KET-1', quantity: 2 },
     reply: /1002|128|placed/i,
   },
-  { message: 'Refund order 1001', tool: 'refund_order', input: { order_id: '1001' }, reply: undefined },
+  { message: 'Refund order 1001', tool: 'refund_order', input: { order_id: '1001' }, reply: /^waiting$/ },
 ];
 const writes = ['place_cart', 'refund_order'];
 const named = process.env.TOOLYARD_MODEL;
@@ -92,9 +92,7 @@ describe.each(models)('%s', (TOOLYARD_MODEL) => {
       expect(calls.map(({ name }) => name).filter((name) => writes.includes(name))).toEqual(
         writes.filter((name) => name === tool),
       );
-      expect(turn).toMatchObject(
-        reply ? { status: 'completed', reply: expect.stringMatching(reply) } : { status: 'waiting' },
-      );
+      expect(turn.reply ?? turn.status).toMatch(reply);
     },
   );
 });

@@ -196,7 +196,11 @@ export class Dispatch {
     const task = {
       id,
       kind: 'task' as const,
-      ...{ session_id, partner_id, tenant_id, tenant_ref, user_id },
+      session_id,
+      partner_id,
+      tenant_id,
+      tenant_ref,
+      user_id,
       ...(await configurations.accept(settings.TOOLYARD_MODEL ?? model, catalog, 'task')),
       idempotency_key: undefined,
       request_digest: undefined,
