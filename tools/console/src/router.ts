@@ -28,7 +28,8 @@ const page = <Path extends string, Filter extends string = never>(
       },
   });
 
-const routeTree = root.addChildren([
+// Written inside `addChildren`, every path would be inferred as `any`, and no link would be checked.
+const pages = [
   page('/', () => import('./overview/overview-page.tsx'), ['hours']),
   page('/tenants', () => import('./tenants/tenants-page.tsx'), ['q']),
   page('/tenants/$ref', () => import('./tenants/tenant-page.tsx')),
@@ -51,7 +52,8 @@ const routeTree = root.addChildren([
       throw redirect({ to: '/settings/keys', replace: true });
     },
   }),
-]);
+] as const;
+const routeTree = root.addChildren(pages);
 
 export function createConsoleRouter(): Router<typeof routeTree> {
   return createRouter({
