@@ -83,7 +83,10 @@ describe('overload', () => {
   it('is shed with the limit, spares probes, and passes at once', async () => {
     const held: Responder[] = [];
     const { partner } = await openShop({
-      onCall: (_call, respond) => void (held.push(respond), respond.hang()),
+      onCall(_call, respond) {
+        respond.hang();
+        held.push(respond);
+      },
     });
     const { url, as } = await startGateway({ TOOLYARD_MAX_REQUESTS: '2' });
     const tenant = as(partner.key);
@@ -124,9 +127,12 @@ describe('stopping', () => {
   it('finishes a call in hand, and fails no request on a busy keep-alive connection', async () => {
     let slowCall: Responder | undefined;
     const { partner } = await openShop({
-      onCall: (_call, respond) => void ((slowCall = respond), respond.hang()),
+      onCall(_call, respond) {
+        respond.hang();
+        slowCall = respond;
+      },
     });
-    const { host, url, as } = await startGateway({ TOOLYARD_LINGER_MS: '1000' });
+    const { host, url, as } = await startGateway({ TOOLYARD_LINGER_MS: '500' });
     const slow = as(partner.key).post('/invocations/', read);
     await until(() => slowCall);
 

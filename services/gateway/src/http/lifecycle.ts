@@ -1,12 +1,13 @@
+import { Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Host, StartupError } from '@toolyard/service-host';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Settings } from '../config.ts';
 import type { Admission } from './admission.ts';
 
 const pollMs = 25;
-/** How long the last answers get to leave, before connections that never sent a request are cut. */
-const flushMs = 1000;
+/** How long the last answers get to leave, and a request on its way gets to arrive. */
+const quietMs = 500;
 
 export async function listen(app: FastifyInstance, settings: Settings, { log }: Host): Promise<void> {
   const { TOOLYARD_HOST: host, TOOLYARD_PORT: port } = settings;
@@ -21,15 +22,23 @@ export async function listen(app: FastifyInstance, settings: Settings, { log }: 
 }
 
 /**
- * Closing an idle keep-alive connection fails a request that is already on its way. So the gateway first
- * lingers, not ready but still serving, and ends each busy connection with an answer's `Connection: close`.
+ * An HTTP server's own `close` cuts idle connections at once, which fails a request that is on its way. So only
+ * the listener is closed. From then on each answer ends its connection, and the silent ones are cut last.
  */
 export async function drain(app: FastifyInstance, admission: Admission, settings: Settings): Promise<void> {
   await sleep(settings.TOOLYARD_LINGER_MS);
-  const closed = app.close();
+  let isDrained = false;
+  Server.prototype.close.call(app.server, () => (isDrained = true));
   const deadline = Date.now() + settings.TOOLYARD_DRAIN_MS;
-  while (admission.requests > 0 && Date.now() < deadline) await sleep(pollMs);
-  const cut = setTimeout(() => app.server.closeAllConnections(), flushMs);
-  await closed;
-  clearTimeout(cut);
+  for (let quietPolls = 0; quietPolls < quietMs / pollMs; await sleep(pollMs)) {
+    if (isDrained || Date.now() > deadline) break;
+    quietPolls = admission.requests > 0 ? 0 : quietPolls + 1;
+  }
+  app.server.closeAllConnections();
+  await app.close();
+}
+
+/** A connection that is kept after the listener has closed could be cut under its next request. */
+export function endConnectionIfDraining(reply: FastifyReply): void {
+  if (!reply.server.server.listening) reply.header('connection', 'close');
 }

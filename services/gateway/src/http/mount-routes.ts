@@ -12,6 +12,7 @@ import type { Settings } from '../config.ts';
 import type { Admission, Ticket } from './admission.ts';
 import { callerLeft, explain, jsonType, sendError, tooLarge } from './errors.ts';
 import { bodyReader, readQuery } from './input.ts';
+import { endConnectionIfDraining } from './lifecycle.ts';
 import { type Observation, Observer } from './observer.ts';
 import { accessOf, type Route } from './route.ts';
 
@@ -97,11 +98,6 @@ function toFastifyRoute(route: Route, parts: Parts): RouteOptions {
     observer.end(passage.observation, reply.statusCode, failure);
   }
 
-  /** A connection that is kept while the process stops could be closed under its next request. */
-  function settleConnection(reply: FastifyReply) {
-    if (host.stopping.aborted) reply.header('connection', 'close');
-  }
-
   return {
     method: route.method,
     url: urlOf(route),
@@ -146,7 +142,7 @@ function toFastifyRoute(route: Route, parts: Parts): RouteOptions {
       };
       const value = await route.handle(call as Parameters<Route['handle']>[0]);
       if (!reply.sent) {
-        settleConnection(reply);
+        endConnectionIfDraining(reply);
         if (route.returns) reply.type(jsonType).send(route.returns.write(value));
         else reply.send(route.sends && value);
       }
@@ -158,7 +154,7 @@ function toFastifyRoute(route: Route, parts: Parts): RouteOptions {
       const failure = explain(error, reply, host.log);
       // Fastify would close under a body that is still being sent, and its sender would see a reset, not the refusal.
       reply.removeHeader('connection');
-      settleConnection(reply);
+      endConnectionIfDraining(reply);
       if (failure.status === 401) origins.showRefusal(request, reply, access);
       sendError(reply, failure, route.errorFields?.(failure));
       finish(request, reply, failure);

@@ -7,6 +7,7 @@ import type { Host } from '@toolyard/service-host';
 import { fastify, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { Settings } from '../config.ts';
 import { errorBody, explain, jsonType, sendError } from './errors.ts';
+import { endConnectionIfDraining } from './lifecycle.ts';
 
 const plainId = /^[\w.:-]{1,128}$/;
 const methods = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
@@ -33,7 +34,7 @@ export function createServer(settings: Settings, host: Host): FastifyInstance {
   app.setErrorHandler(fail);
   app.addHook('onRequest', (request, reply, done) => {
     reply.header('x-request-id', request.id);
-    if (host.stopping.aborted) reply.header('connection', 'close');
+    endConnectionIfDraining(reply);
     // Answered here, since Fastify would read a stranger's body before saying that nothing wants it.
     if (request.is404) sendError(reply, noRoute(app, reply));
     else done();

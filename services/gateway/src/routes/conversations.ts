@@ -63,7 +63,7 @@ export const conversationRoutes = [
     body: fields({
       message: text('What the user says.', 'Where is my order?'),
       stream: optional(flag('Answers with a stream of the turn.')),
-      wait: optional(flag('With false, answers as soon as the turn is stored.')),
+      wait: optional(flag('With false, answers as soon as the turn is stored.', true)),
     }),
     takesIdempotencyKey: true,
     statuses: {

@@ -11,7 +11,8 @@ export const text = (description: string, example: string): Type.TString =>
 export const texts = (description: string, example: string): Type.TArray<Type.TString> =>
   Type.Array(Type.String(), { description, examples: [[example]] });
 
-export const flag = (description: string): Type.TBoolean => Type.Boolean({ description });
+export const flag = (description: string, example = false): Type.TBoolean =>
+  Type.Boolean({ description, examples: [example] });
 
 export const count = (description: string, example: number): Type.TInteger =>
   Type.Integer({ format: 'uint32', minimum: 1, description, examples: [example] });

@@ -27,7 +27,7 @@ export const invocationRoutes = [
     summary: 'Call a tool',
     description:
       "A tool's failure is an invocation, not an HTTP error. These mean that nothing was sent: `tool_not_found`, " +
-      '`invalid_tool_arguments`, `user_required`, `tenant_suspended`, `idempotency_key_reused`, `rate_limited` and `overloaded`.',
+      '`invalid_tool_arguments`, `user_required`, `tenant_suspended`, `idempotency_key_reused`, `host_not_allowed`, `tool_server_unreachable`, `rate_limited` and `overloaded`.',
     body: fields({
       tool,
       arguments: optional(anyObject("Checked against the tool's own schema.", { query: 'kettle' })),

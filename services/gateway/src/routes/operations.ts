@@ -1,8 +1,21 @@
 import { ServiceError } from '@toolyard/service-error';
+import type { Host } from '@toolyard/service-host';
 import { Type } from 'typebox';
 import { route } from '../http/route.ts';
 
 const ok = { 'application/json': Type.Object({ status: Type.Literal('ok') }) };
+
+const checks = new WeakMap<Host, Promise<boolean>>();
+
+/** The probe needs no key, so callers who come at once share one check of the database. */
+function isReady(host: Host) {
+  if (!checks.has(host))
+    checks.set(
+      host,
+      host.isReady().finally(() => checks.delete(host)),
+    );
+  return checks.get(host)!;
+}
 
 export const operationRoutes = [
   route({
@@ -24,7 +37,7 @@ export const operationRoutes = [
     statuses: { 200: 'They do.' },
     sends: ok,
     async handle({ host }) {
-      if (await host.isReady()) return { status: 'ok' };
+      if (await isReady(host)) return { status: 'ok' };
       const detail = host.stopping.aborted
         ? 'The gateway is stopping.'
         : 'The database or a service is not answering.';

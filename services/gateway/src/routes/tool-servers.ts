@@ -23,7 +23,7 @@ export const toolServerRoutes = [
       url: text('The MCP endpoint, on one of your allowed hosts.', 'https://mcp.example.com/mcp'),
       auth_token: text("This merchant's bearer token. It is never shown again.", 'merchant-token'),
       enable_tools: optional(
-        flag('The default `enabled` of its tools: false at first, unchanged when left out.'),
+        flag('The default `enabled` of its tools: false at first, unchanged when left out.', true),
       ),
     }),
     statuses: { 200: 'A known label, updated in place.', 201: 'A new label.' },
