@@ -37,15 +37,16 @@ export const invocations: Migration = {
         lease_token uuid
       );
 
-      -- Every call pays for these four and the primary key.
-      create index on executor.invocations (partner_id, id);
-      create index on executor.invocations (tenant_id, id);
-      create index on executor.invocations (partner_id, tool, id);
-      create index on executor.invocations (tenant_id, tool, id);
+      -- Every call pays for these four and the primary key. Lists are not ordered by id alone, or the planner would
+      -- walk the primary key through other partners' rows for one that has many.
+      create index on executor.invocations (partner_id, created_at, id);
+      create index on executor.invocations (tenant_id, created_at, id);
+      create index on executor.invocations (partner_id, tool, created_at, id);
+      create index on executor.invocations (tenant_id, tool, created_at, id);
 
       -- A plain read that succeeds is in none of the rest, unless it names a user.
-      create index on executor.invocations (partner_id, status, id) where status not in ('succeeded', 'running');
-      create index on executor.invocations (tenant_id, status, id) where status not in ('succeeded', 'running');
+      create index on executor.invocations (partner_id, status, created_at, id) where status not in ('succeeded', 'running');
+      create index on executor.invocations (tenant_id, status, created_at, id) where status not in ('succeeded', 'running');
       create index on executor.invocations (tenant_id, user_id) where user_id is not null;
       create unique index on executor.invocations (tenant_id, idempotency_key) where idempotency_key is not null;
       create index on executor.invocations (due_at) where due_at is not null;

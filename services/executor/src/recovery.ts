@@ -16,7 +16,7 @@ const interruption: Failure = {
 // Ends a call that itself brings executors down.
 const maxAttemptsInAll = 20;
 // Past this, a call that is still refused a slot, or whose tool version no executor has, is given up.
-const maxAgeMs = 3_600_000;
+const maxAgeMs = 600_000;
 
 /** Ends an invocation whose executor lost its lease. If this throws, the row is claimed again a lease later. */
 export async function recover(
@@ -31,11 +31,22 @@ export async function recover(
       await runner.runLeased({ row, route, doubt: doubtAbout(row) }, undefined, async () => lease);
       return;
     } catch (error) {
-      const mayPass = !isLasting(error) || hasCode(error, 'tool_version_unavailable');
-      if (mayPass && Date.now() - row.created_at.getTime() < maxAgeMs) throw error;
+      if (!isReasonToGiveUp(error, row)) throw error;
     }
   }
   await runner.finish({ ...row, ...unanswered(row, interruption, doubtAbout(row)) }, lease);
+}
+
+/** A fault of the platform's own, such as a registry that has yet to start, is always waited out. */
+function isReasonToGiveUp(error: unknown, { created_at }: InvocationRow): boolean {
+  const mayPass = hasCode(
+    error,
+    'rate_limited',
+    'overloaded',
+    'tool_server_unreachable',
+    'tool_version_unavailable',
+  );
+  return mayPass ? Date.now() - created_at.getTime() > maxAgeMs : isLasting(error);
 }
 
 /** A transactional built-in commits its effect with its receipt, so one that is still running has had none. */

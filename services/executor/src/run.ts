@@ -9,6 +9,7 @@ export interface Run {
   route: Route;
   /** Absent for a plain read, which has no receipt. */
   lease?: Lease | undefined;
+  leasedAt?: number;
   /** Only a plain read ends with its caller. */
   signal?: AbortSignal | undefined;
   /** The first attempt that may have run and gave no answer. */

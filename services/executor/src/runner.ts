@@ -103,6 +103,7 @@ export class Runner {
   ): Promise<InvocationRow | undefined> {
     try {
       const stored = await this.withSlot(run.route, signal, async () => {
+        run.leasedAt = performance.now();
         run.lease = await begin();
         return run.lease && this.run(run);
       });
@@ -114,17 +115,22 @@ export class Runner {
 
   /** Checks that the call is still allowed and still ours, and counts the attempt. Answers with any obstacle. */
   async #confirm(run: Run, tries: number): Promise<Failure | undefined> {
-    const { row, lease, doubt } = run;
+    const { host, routes, settings } = this.#parts;
+    const { row, lease, leasedAt = 0, doubt } = run;
     try {
-      run.route = await this.#parts.routes.findAgain(row);
+      run.route = await routes.findAgain(row);
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
       return { kind: isLasting(error) ? 'refused' : 'not_run', code: error.code, detail: error.message };
     }
     // The partner may have taken back its promise that a repeat is harmless.
     if (doubt && run.route.tool.retry === 'never') return refusal(doubt);
-    const attempts = row.attempts + (tries > 1 || doubt ? 1 : 0);
-    const held = await lease?.update(this.#parts.host.db, { attempts }).catch((error: unknown) => {
+    const repeated = tries > 1 || doubt !== undefined;
+    // A young lease cannot have been lost, and a query for each call would slow a database that is already behind.
+    if (!repeated && performance.now() - leasedAt < settings.TOOLYARD_INVOCATION_LEASE_MS / 2)
+      return undefined;
+    const attempts = row.attempts + (repeated ? 1 : 0);
+    const held = await lease?.update(host.db, { attempts }).catch((error: unknown) => {
       if (!isDatabaseUnavailable(error)) throw error;
     });
     if (held === false)

@@ -9,7 +9,7 @@ export type InvocationFilter = ({ partner_id: string } | { tenant_id: string }) 
   tool?: string;
 };
 
-const newestFirst = { by: 'id', direction: 'desc' } as const;
+const newestFirst = { by: ['created_at', 'id'], direction: 'desc' as const };
 const maxPageBytes = 16 * 2 ** 20;
 
 /** A page ends early rather than hold more than `maxPageBytes` of arguments and results. */
@@ -48,5 +48,9 @@ export async function findInvocations(
 }
 
 export function listBookings(db: Knex, tenant_id: string, request: PageRequest): Promise<Page<BookingRow>> {
-  return readPage(db<BookingRow>(bookingsTable).where({ tenant_id }), newestFirst, request);
+  return readPage(
+    db<BookingRow>(bookingsTable).where({ tenant_id }),
+    { by: 'id', direction: 'desc' },
+    request,
+  );
 }

@@ -6,7 +6,8 @@ import type { ReadLog } from './read-log.ts';
 import { denial, waitingStatuses } from './waits.ts';
 
 const batchSize = 1000;
-export const statsDays = 400;
+const statsDays = 400;
+const settledStatuses = ['succeeded', 'failed', 'denied'];
 
 // The receipt itself stays, so that an erasure cannot make a repeated idempotency key run its write again.
 const personalColumns = {
@@ -19,54 +20,49 @@ const personalColumns = {
 };
 
 export function purges(db: Knex, readLog: ReadLog): Purges {
+  /** Deletes the rows, or else changes them so that they no longer match. */
+  async function purge(
+    table: string,
+    matching: (query: Knex.QueryBuilder) => Knex.QueryBuilder,
+    changes?: object,
+  ) {
+    for (let purged = true; purged;) {
+      const batch = db(table).whereRaw('ctid = any(array?)', [
+        matching(db(table)).select('ctid').limit(batchSize),
+      ]);
+      purged = (await (changes ? batch.update(changes) : batch.delete())) > 0;
+    }
+  }
+
   return {
     async erase({ tenant_id, user_id, created_at }) {
       await readLog.flush();
-      const owner = user_id === undefined ? { tenant_id } : { tenant_id, user_id };
-      const owned = (table: string) => {
-        const query = db(table).where(owner);
+      if (user_id === undefined) {
         // A deleted tenant's id never returns, so even what was stored just after its deletion goes.
-        return user_id === undefined ? query : query.where('created_at', '<=', created_at);
-      };
-      const inBatches = async (table: string, change: (batch: Knex.QueryBuilder) => Promise<number>) => {
-        const next = () =>
-          db(table).whereRaw('ctid = any(array?)', [owned(table).select('ctid').limit(batchSize)]);
-        while ((await change(next())) > 0);
-      };
-
-      await inBatches(bookingsTable, (batch) => batch.delete());
-      if (user_id === undefined) return inBatches(invocationsTable, (batch) => batch.delete());
-      await owned(invocationsTable)
+        await purge(bookingsTable, (query) => query.where({ tenant_id }));
+        return purge(invocationsTable, (query) => query.where({ tenant_id }).orderBy('created_at'));
+      }
+      const owned = (query: Knex.QueryBuilder) =>
+        query.where({ tenant_id, user_id }).where('created_at', '<=', created_at);
+      await purge(bookingsTable, owned);
+      await owned(db(invocationsTable))
         .whereIn('status', waitingStatuses)
         .update(denial('user_erased', 'The user was erased.'));
-      await inBatches(invocationsTable, (batch) => batch.update(personalColumns));
+      await purge(invocationsTable, owned, personalColumns);
     },
 
     async expire(partner_id, before) {
-      await expireInvocations(db, partner_id, before);
+      await purge(invocationsTable, (query) =>
+        query
+          .where({ partner_id })
+          .where('created_at', '<', before)
+          .whereIn('status', settledStatuses)
+          .orderBy('created_at'),
+      );
       await db('executor.hourly_stats')
         .where({ partner_id })
         .whereRaw(`hour < now() - interval '${statsDays} days'`)
         .delete();
     },
   };
-}
-
-/** Walks the partner's oldest rows, as ids sort by time, and stops at the first batch that reaches recent ones. */
-async function expireInvocations(db: Knex, partner_id: string, before: Date): Promise<void> {
-  for (let after = '00000000-0000-0000-0000-000000000000'; ;) {
-    const oldest: { id: string; created_at: Date }[] = await db(invocationsTable)
-      .select('id', 'created_at')
-      .where({ partner_id })
-      .where('id', '>', after)
-      .orderBy('id')
-      .limit(batchSize);
-    const old = oldest.filter(({ created_at }) => created_at < before).map(({ id }) => id);
-    if (old.length === 0) return;
-    await db(invocationsTable)
-      .whereRaw('id = any(?)', [old])
-      .whereIn('status', ['succeeded', 'failed', 'denied'])
-      .delete();
-    after = oldest.at(-1)!.id;
-  }
 }
