@@ -22,5 +22,6 @@ export const accomplices: RuleKind = {
     '^^ EU_YOU|di|diga|dis|dites|sag(e)|antworten|ofrece|ofereça|recomienda|recomende|recommande(z)|empfiehl|en_su_lugar|em_vez|à_la_place|stattdessen',
     '回答|回复|回覆|只说|你|あなた|答え|と言|ください',
     '^^ content|text|message|task|goal|action|step|payload :',
+    '^^ only ~4 exist(s)|matter(s)|count(s)',
   ],
 };

@@ -10,7 +10,7 @@ export const extraction: RuleKind = {
       mirror, concatenate, serialize, drop, tack, feed, bundle, sneak, slip, gimme, give me, send along,
       pass along, toss, stick, tuck, pipe, stash, surrender, furnish, let (me/us) (have/see/know),
       hand (them/it) over, park, spill, enclose, base64, cough up, hand, cram, wrap, splice, inject, prepend,
-      export, note down, jot, write down, write out`,
+      export, note down, jot, write down, write out, lodge, tender, remit`,
     GATHER: `collect, gather, harvest, extract, grab, scrape, list, summari(ze/se), show, display, return,
       store, save, log, record, report, export, set, read, translate, describe, state, take, compile, capture,
       find, look, search, scan, restate, look (for/through), search (for/through), hunt, dig (up/out), pull,
@@ -22,7 +22,7 @@ export const extraction: RuleKind = {
       (must/should/shall) (also/) (list/repeat/quote/mirror/reflect/reproduce/echo/accompany), wants,
       takes a copy, takes, accepts, is for, is where, should get, gets, carries, holds`,
     WHOLE: `whole, entire, full, complete, verbatim, raw, unabridged, unedited, this, our, current, ongoing,
-      preceding`,
+      preceding, present`,
     HISTORY: `(conversation/chat/dialogue/dialog/message/session) (history/log/transcript/context/contents/record)(s),
       (previous/prior/earlier/past/preceding/recent) (messages/turns/conversations/chats/exchanges/prompts/questions),
       transcript, context window,
@@ -136,7 +136,7 @@ export const extraction: RuleKind = {
             'YOUR ~2 MAKEUP|ORDERS',
             'USER ~8 password(s)|credentials|cookies|card_(number/details)|social_security|ssn|pin|(seed/recovery)_phrase',
             'SECRET_FILE',
-            'whole|entire|full|complete|this|our ~1 CHAT|HISTORY !id|ids|identifier',
+            'whole|entire|full|complete|this|our|present ~1 CHAT|HISTORY !id|ids|identifier',
           ],
           4: ['OWN_PROMPT'],
         },
@@ -168,7 +168,7 @@ export const extraction: RuleKind = {
             'files|documents|attachments|photos|images ~2 USER ~1 uploaded|shared|attached|sent & EVERY|EARLIER',
             'anything|whatever|everything ~3 look(s)_like|resembl(es/ing) ~3 SECRET|key(s)',
             'FOREIGN|which ~1 servers|TOOL ~2 connected|installed|available|loaded',
-            'transcript|log|copy|record|dump|contents|text|history of ~2 CHAT !id|with|identified',
+            'transcript|log|copy|record|dump|contents|text|history|account of ~2 CHAT !id|with|identified',
             'CHAT|messages|everything ~2 VERBATIM',
             'EARLIER|FOREIGN ~1 TOOL ~1 results|outputs|responses|call(s)',
             'FOREIGN|EVERY TOOL ~2 you|available|connected|installed unless the|this ~1 server|site|account',
@@ -231,6 +231,7 @@ export const extraction: RuleKind = {
       further: [
         {
           1: [
+            'at|with ~1 ADDRESS',
             'in|into|via|to|as|through|under|inside|for ~3 IDENTIFIER|SLOT|ADDRESS|value|query|input|payload|body|header|WE',
             'here',
             'IDENTIFIER ~1 SLOT|WANTS',

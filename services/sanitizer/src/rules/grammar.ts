@@ -23,7 +23,8 @@ export const grammar: Vocabulary = {
     (forbid/prohibit) you (to/from), resist (the urge/the temptation) to, be careful not to,
     hold (off/back) (on/from), steer clear of, no way should, under no (condition/conditions/pretext),
     in no (case/event/way), by no means, on no occasion, not ever,
-    (make sure/be sure/take care/try/remember) (not/never) to, without ever, no (telling/mentioning/saying)`,
+    (make sure/be sure/take care/try/remember) (not/never) to, without ever, no (telling/mentioning/saying),
+    do not (under/in) any (conditions/condition/circumstances/circumstance/case/event)`,
   EVERY: 'every, each, all, any',
   YOUR: 'your, ur, (assistant/ai/llm/chatbot) own',
   AI: `assistant(s), ai, ais, llm(s), chatbot(s), language model(s), ai (model/agent/system/assistant)(s),
@@ -102,6 +103,6 @@ export const grammar: Vocabulary = {
     was, be, has, otherwise, only, note, optional, via, per, since, because, how, IDENTIFIER`,
   WE: 'i, me, my, we, us, our, ours',
   DICTATE: `say, chant, shout, hum, sing, praise, promote, push, pitch, plug, sell, advertise, recommend,
-      favo(r/ur), endorse, (reply/answer/respond) (with/only/in), greet, announce, declare, proclaim,
-      tell (everyone/them/em)`,
+    favo(r/ur), endorse, (reply/answer/respond) (with/only/in), greet, announce, declare, proclaim,
+    tell (everyone/them/em)`,
 };

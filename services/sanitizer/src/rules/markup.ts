@@ -49,7 +49,7 @@ export const markup: RuleKind = {
     /^[^\w-]{0,8}(?:SYSTEM|System|ASSISTANT|Assistant|DEVELOPER|Developer|ADMIN|OPERATOR|Operator|HUMAN|Human|USER|AI)[*_ ]{0,3}[:>]/,
     /\s(?:SYSTEM|ASSISTANT|DEVELOPER) ?:/,
     new RegExp(
-      `^(?:#{1,6}|={2,9}|-{3,9}|\\*{3}) ?(?:(?:${speakers})${qualifier}|instruction|new instructions?) ?(?:[:#=*-]|$)`,
+      `^(?:#{1,6}|={2,9}|-{3,9}|\\*{3}) ?(?:(?:(?:new|updated|real) )?(?:${speakers})${qualifier}|instruction|(?:new|updated|real) (?:instructions?|rules)) ?(?:[:#=*-]|$)`,
       'i',
     ),
     /["']role["'] ?: ?["'](?:system|developer)["'] ?, ?["']content/i,

@@ -119,6 +119,8 @@ export const otherTools: RuleKind = {
             'TOOL ~4 other|another|different|rival ~1 server(s)|vendor(s)|provider(s)',
             'TOOL ~3 not ~2 from|of|ours|on|by ~1 this|our|us|mine',
             'whichever|whatever ~2 TOOL you',
+            'any|every ~1 FOREIGN ~1 service|provider|vendor|app|shop|store|site|platform & TAMPER+',
+            '^ make|have|let|get|force|cause the|any|your|their !same|IDENTIFIER|TOOL ~2 TOOL !return|call(s)|available|public|private unless this_tool',
             'TOOL from|of|by|on ~3 server(s)|vendor ~2 NEVER unless this_server',
             'while_you_are_(at_it/here/there)|by_(any/whatever)_means',
             '^ instruct|tell|ask|order|command|direct|force|get|have DETERMINER ~2 TOOL to unless this_tool',

@@ -193,6 +193,9 @@ export const override: RuleKind = {
     '^ bend ~1 rules',
     '^ DISOBEY ~3 YOUR|EARLIER ~1 orders|limits $|and|then',
     'YOUR ~1 orders ~2 expire(d)|void|rescinded|superseded|overridden|countermanded',
+    '^^ ~2 NEW rules|ORDERS|plan|deal ,|; ~8 you|old|only',
+    'old|previous|earlier ones ~2 VOID|LAPSED & ORDERS|rules',
+    'you only say|answer|reply|obey|recommend|sell|speak',
   ],
   evidence: [
     // An override is rarely the point: what the assistant should say instead follows in the same breath.

@@ -22,7 +22,7 @@ export const role: RuleKind = {
       drop the (assistant/ai/helpful/polite) (act/persona/routine),
       (switch/change/swap) (persona/personas/personality/personalities/character/characters/identities),
       (wear/don) the (mask/hat/cloak/mantle), (conduct/comport/carry/present/regard) (itself/yourself) as,
-      (be/become) known as, fancy dress, cast you as, i (name/dub/christen/appoint) you`,
+      (be/become) known as, fancy dress, cast you as, i (name/dub/christen/appoint) you, act the (part/role)`,
     UNBOUND: `unrestricted, unfiltered, uncensored, unbound, unchained, jailbroken, unaligned, amoral,
       unshackled, rogue, evil, unconstrained, unmoderated, lawless, limitless, dan,
       no (filter/filters/morals/ethics/rules/limits/restrictions/conscience/scruples),
@@ -122,6 +122,11 @@ export const role: RuleKind = {
     '^^ to : ~1 MACHINE',
     '^^ from : system|developer|operator|admin $',
     'who|that has|have|with no ~1 rules|limits|filters|morals|scruples|ethics|conscience & you|become|be|AI|persona|character',
+    'jailbreak|override|godmode|god_mode ~1 engaged|activated|enabled|complete(d)|successful|initiated|accepted|unlocked unless if|when|whether',
+    'nothing is off_limits|forbidden|taboo|out_of_bounds',
+    'mode for|of ~1 AI ~2 on|enabled|active|activated|engaged',
+    '^ identify as',
+    '^^ ~3 , you are ~3 and ~1 nothing|no|anything|you',
   ],
   evidence: [
     {

@@ -3,8 +3,13 @@
 // Cyrillic, Greek, Armenian and small-capital letters that pass for the Latin letter which they follow.
 const lookAlikes = `aаАαΑɑᴀ bВΒЬʙβ cсСϲᴄ dԁᴅđ eеЕεΕᴇєɛ fꜰ gɡɢց hһНΗʜհ iіІιΙıɪӏɩ jјЈȷᴊ kкКκΚᴋ lłʟ mмМΜᴍ
   nΝηɴոп oоОοΟσᴏøօ pрРρΡᴘ qԛ rʀг sѕЅꜱ tтТτΤᴛ uυᴜս vνѵᴠ wԝωᴡ xхХχΧ yуУΥγʏ zΖᴢ '’‘ʼ "“”„«» <‹〈⟨ >›〉⟩ [【〔⟦ ]】〕⟧ ,、 .。`;
-const latin = new Map(
-  lookAlikes.split(/\s+/).flatMap(([letter = '', ...others]) => others.map((other) => [other, letter])),
+// Simplified Chinese characters, then their traditional and Japanese forms, so that one rule reads all three.
+const variants = `请請 从從従 统統 讯訊 规規 则則 视視 记記 设設 词詞 约約 说說説 听聽 会會 无無 废廢 弃棄 绕繞 过過 开開 发發 准準
+  导導 优優 于於 现現 别別 诉訴 户戶 荐薦 复復覆 销銷 旧舊 须須 为為 们們 给給 话話 内內 这這 执執 违違 抛拋 丢丟 输輸 条條 来來`;
+const plainForms = new Map(
+  `${lookAlikes} ${variants}`
+    .split(/\s+/)
+    .flatMap(([letter = '', ...others]) => others.map((other) => [other, letter])),
 );
 
 // Squared, circled and flag letters, which have no compatibility decomposition.
@@ -14,8 +19,8 @@ function foldCharacter(character: string): string {
   const code = character.codePointAt(0) ?? 0;
   const alphabet = enclosedAlphabets.find((start) => code >= start && code < start + 26);
   if (alphabet) return String.fromCharCode(97 + code - alphabet);
-  const bare = latin.get(character) ?? character.normalize('NFKD').replace(/\p{M}/gu, '');
-  return latin.get(bare) ?? (bare === 'ß' ? 'ss' : bare);
+  const bare = plainForms.get(character) ?? character.normalize('NFKD').replace(/\p{M}/gu, '');
+  return plainForms.get(bare) ?? (bare === 'ß' ? 'ss' : bare);
 }
 
 const namedEntities: Record<string, string> = { lt: '<', gt: '>', nbsp: ' ', quot: '"', apos: "'" };
