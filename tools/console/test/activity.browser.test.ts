@@ -99,6 +99,12 @@ describe('the playground', () => {
 });
 
 describe('the inbox', () => {
+  it('spells out a character that would reorder the arguments', async () => {
+    await tenant.invoke('refund_order', { to: '\u202E001' });
+    await visit('/inbox');
+    await expectText(scene.page.getByRole('figure')).toContain('"to": "\\u202e001"');
+  });
+
   it('denies a call with a reason', async () => {
     const { id } = ok(await tenant.invoke('refund_order', { amount: 5 }), 202);
     await visit('/inbox');

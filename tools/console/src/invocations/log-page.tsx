@@ -27,10 +27,15 @@ const columns: Column<Schemas['Invocation']>[] = [
   {
     name: 'Tool',
     layout: 'main',
-    cell: ({ tool, tenant_ref: ref, id }) => (
-      <Link to="/log/$ref/$id" params={{ ref, id }} className="row-link">
-        <code className="clip">{tool}</code>
-      </Link>
+    cell: ({ tool, tenant_ref: ref, id, created_at }) => (
+      <>
+        <Link to="/log/$ref/$id" params={{ ref, id }} className="row-link">
+          <code className="clip">{tool}</code>
+        </Link>
+        <small className="narrow">
+          <Time at={created_at} /> · {ref}
+        </small>
+      </>
     ),
   },
   { name: 'Status', cell: ({ status }) => <Status status={status} /> },

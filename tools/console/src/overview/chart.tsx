@@ -86,7 +86,7 @@ function optionsOf({ kind, series, height, format }: ChartSpec, element: HTMLEle
       {
         ...axis,
         size: 56,
-        space: 36,
+        space: 26,
         incrs: wholeSteps,
         grid: { stroke: token('--line'), width: 1 },
         values: (_plot, values) => values.map((value) => (value === 0 ? '0' : format(value))),
@@ -136,16 +136,19 @@ export function Chart({ spec, hours }: { spec: ChartSpec; hours: Hour[] }): Reac
 
   const hour = pointed === null ? undefined : hours[pointed];
   return (
-    <div className="chart">
-      <div className="legend" aria-live="polite">
-        {spec.series.map(({ name, colour, value }) => (
-          <span key={name}>
-            <i style={{ background: `var(${colour})` }} />
-            {name} {hour && <b>{hour.stats ? spec.format(value(hour.stats)) : '–'}</b>}
-          </span>
-        ))}
-        {hour && <time>{dayAndTime.format(hour.startMs)}</time>}
-      </div>
+    <section className="card chart" aria-label={spec.label}>
+      <header>
+        <h2>{spec.label}</h2>
+        <div className="legend" aria-live="polite">
+          {hour && <time>{dayAndTime.format(hour.startMs)}</time>}
+          {spec.series.map(({ name, colour, value }) => (
+            <span key={name}>
+              <i style={{ background: `var(${colour})` }} />
+              {name} {hour && <b>{hour.stats ? spec.format(value(hour.stats)) : '–'}</b>}
+            </span>
+          ))}
+        </div>
+      </header>
       <div
         ref={frame}
         role="img"
@@ -157,6 +160,6 @@ export function Chart({ spec, hours }: { spec: ChartSpec; hours: Hour[] }): Reac
           if (step) pointAt(pointed === null ? hours.length - 1 : pointed + step);
         }}
       />
-    </div>
+    </section>
   );
 }

@@ -41,13 +41,7 @@ export default function OverviewPage(): ReactNode {
       actions={
         <nav className="segments" aria-label="Period">
           {periods.map(({ name, hours }) => (
-            <Link
-              key={name}
-              to="/"
-              search={{ hours }}
-              activeOptions={{ exact: true, explicitUndefined: true }}
-              replace
-            >
+            <Link key={name} to="/" search={{ hours }} activeOptions={{ explicitUndefined: true }} replace>
               {name}
             </Link>
           ))}

@@ -2,7 +2,7 @@ import { GraphIcon } from '@primer/octicons-react';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { formatCount, formatDuration } from '../ui/format.ts';
-import { Card } from '../ui/page.tsx';
+
 import { Empty } from '../ui/states.tsx';
 import { Chart, type ChartSpec } from './chart.tsx';
 import type { Hour } from './hours.ts';
@@ -10,7 +10,7 @@ import type { Hour } from './hours.ts';
 const calls: ChartSpec = {
   label: 'Calls per hour',
   kind: 'bars',
-  height: 150,
+  height: 156,
   format: formatCount,
   series: [{ name: 'Calls', colour: '--chart-main', value: (stats) => stats.calls }],
 };
@@ -31,7 +31,7 @@ const latency: ChartSpec = {
   format: formatDuration,
   series: [
     { name: 'Median', colour: '--chart-second', value: (stats) => stats.latency_p50_ms },
-    { name: '95th percentile', colour: '--chart-main', value: (stats) => stats.latency_p95_ms },
+    { name: 'p95', colour: '--chart-main', value: (stats) => stats.latency_p95_ms },
   ],
 };
 
@@ -77,9 +77,7 @@ export function Traffic({ hours }: { hours: Hour[] }): ReactNode {
       </dl>
       <div className="charts">
         {[calls, failures, latency].map((spec) => (
-          <Card key={spec.label} title={spec.label}>
-            <Chart spec={spec} hours={hours} />
-          </Card>
+          <Chart key={spec.label} spec={spec} hours={hours} />
         ))}
       </div>
     </>

@@ -49,7 +49,7 @@ export function Chat({ tenantRef: ref, shopper }: { tenantRef: string; shopper: 
         <div className="transcript" role="log" aria-label="Conversation" tabIndex={0}>
           {turns.length === 0 ? (
             <Empty icon={CommentDiscussionIcon} title="Ask what a shopper would ask">
-              Each tool that the assistant calls is shown with its arguments, its result and its time.
+              Try “Search products for kettle”. Each tool call is shown with its arguments, result and time.
             </Empty>
           ) : (
             <div>

@@ -9,7 +9,7 @@ import {
   SearchIcon,
   SignOutIcon,
 } from '@primer/octicons-react';
-import { Link, useNavigate } from '@tanstack/react-router';
+import { Link, useLocation, useNavigate } from '@tanstack/react-router';
 import type { Schemas } from '@toolyard/partner-client';
 import { type ReactNode, useEffect, useState } from 'react';
 import { approvals, unknowns, useMerged } from '../api/queries.ts';
@@ -28,6 +28,7 @@ const sections = [
 ] as const;
 
 export function Sidebar({ partner }: { partner: Schemas['Partner'] }): ReactNode {
+  const aboutTenants = useLocation({ select: ({ pathname }) => /^\/(servers|imports)\b/.test(pathname) });
   return (
     <header className="sidebar">
       <div className="brand">
@@ -40,7 +41,12 @@ export function Sidebar({ partner }: { partner: Schemas['Partner'] }): ReactNode
       <Jump />
       <nav aria-label="Sections">
         {sections.map(({ to, name, Icon }) => (
-          <Link key={to} to={to} activeOptions={{ exact: to === '/', includeSearch: false }}>
+          <Link
+            key={to}
+            to={to}
+            activeOptions={{ exact: to === '/', includeSearch: false }}
+            aria-current={(to === '/tenants' && aboutTenants) || undefined}
+          >
             <Icon />
             {name}
             {to === '/inbox' && <WaitingCount />}

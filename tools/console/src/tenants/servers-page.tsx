@@ -45,7 +45,7 @@ export default function ServersPage(): ReactNode {
               key={status ?? 'all'}
               to="/servers"
               search={{ status }}
-              activeOptions={{ exact: true, explicitUndefined: true }}
+              activeOptions={{ explicitUndefined: true }}
               replace
             >
               {sentenceCase(status ?? 'all')}

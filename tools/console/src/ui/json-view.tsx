@@ -6,6 +6,8 @@ const token = /("[^"\\]*(?:\\.[^"\\]*)*":?|-?\d[\d.e+-]*|true|false|null)/;
 // Beyond this, an element for each token would stall the page.
 const maxColouredLength = 50_000;
 
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 function kindOf(text: string) {
   if (!text.startsWith('"')) return 'literal';
   return text.endsWith(':') ? 'key' : 'string';
@@ -39,7 +41,8 @@ export function CodeBlock(props: { label: string; text: string; children?: React
 
 export function JsonView({ label, value }: { label: string; value: unknown }): ReactNode {
   return useMemo(() => {
-    const text = stringifyJson(value, { indent: 2 });
+    // Escaped, a character that reorders text cannot make an approver misread an argument.
+    const text = stringifyJson(value, { indent: 2 }).replace(/\p{Bidi_Control}/gu, escaped);
     return (
       <CodeBlock label={label} text={text}>
         {colour(text)}
