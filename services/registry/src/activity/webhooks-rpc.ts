@@ -12,7 +12,7 @@ import { asId, notFound, parseRequest, url } from '../requests.ts';
 import { audit } from './audit.ts';
 import type { DeliveryRow } from './deliver-webhooks.ts';
 
-export type WebhookHandlers = Pick<
+type WebhookHandlers = Pick<
   Handlers<typeof ActivityServiceDefinition>,
   'createWebhook' | 'listWebhooks' | 'deleteWebhook' | 'listDeliveries'
 >;

@@ -11,7 +11,7 @@ import { LRUCache } from 'lru-cache';
 import { digestOf } from '../digest.ts';
 
 /** What a server listed, under the label that it was registered with. */
-export interface ToolList {
+interface ToolList {
   label: string;
   hash_label: boolean;
   tools_json: string;

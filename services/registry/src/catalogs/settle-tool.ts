@@ -5,7 +5,7 @@ import { deriveSafeguards, type Safeguards } from './safeguards.ts';
 import { findMissingProperty, withoutProperties } from './schema-properties.ts';
 import type { ToolSettings } from './tool-settings.ts';
 
-export interface Influences {
+interface Influences {
   server: { label: string; enable_tools: boolean };
   defaultTimeoutMs: number;
   own?: ToolSettings;

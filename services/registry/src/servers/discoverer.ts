@@ -5,7 +5,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { CatalogStore } from '../catalogs/catalog-store.ts';
 import type { Discovery } from './findings.ts';
 
-export interface Inquiry {
+interface Inquiry {
   ticket: number;
   label: string;
   hash_label?: boolean;

@@ -55,7 +55,7 @@ interface CallReport extends HealthFinding {
 export type Update = Refresh | FailedRefresh | CallReport;
 export type Finding = Registration | Update;
 
-export interface Circumstances {
+interface Circumstances {
   keyring: Keyring;
   refreshIntervalMs: number;
   now: Date;

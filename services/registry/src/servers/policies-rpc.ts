@@ -10,7 +10,7 @@ import { getPartner } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import { asId, label, notFound, parseRequest, text } from '../requests.ts';
 
-export type PolicyHandlers = Pick<
+type PolicyHandlers = Pick<
   Handlers<typeof ToolServerServiceDefinition>,
   'putPolicy' | 'deletePolicy' | 'listPolicies'
 >;

@@ -6,7 +6,7 @@ import type { Parts } from '../parts.ts';
 import type { Discovery } from './findings.ts';
 import { type ServerRow, takeTicket } from './server-store.ts';
 
-export interface RefreshOptions {
+interface RefreshOptions {
   /** Only `schedule` is not the partner's own doing, and so may loosen nothing. */
   cause: 'request' | 'job' | 'schedule';
   /** Taken before the row's server is asked. */
