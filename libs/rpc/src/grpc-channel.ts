@@ -2,7 +2,7 @@ import * as grpc from '@grpc/grpc-js';
 import { service as healthService } from 'grpc-health-check';
 import { assembleClient, type CallContext, type Client, type ServiceDefinition } from './contract.ts';
 import { letDrainsOutlastKeepalive } from './draining-pings.ts';
-import { cancelled, fromGrpcStatus } from './failures.ts';
+import { cancelled, fromGrpcStatus, unavailable } from './failures.ts';
 import { MultiplexedStream, multiplexMethod } from './multiplex.ts';
 import { replicasAt } from './replica-resolver.ts';
 import { channelOptions, type Tls, toGrpcMethod, toMetadata, withDependencies } from './wire.ts';
@@ -12,7 +12,7 @@ export interface ChannelSettings {
   address: string;
   token: string;
   tls?: Tls;
-  /** Lets calls with no deadline and no signal share a stream. It needs the internal token. */
+  /** For a service, with the internal token: calls with no deadline and no signal share a stream. */
   multiplex?: boolean;
 }
 
@@ -49,7 +49,7 @@ export class GrpcChannel {
     const failure = (error: grpc.StatusObject, { signal }: CallContext) =>
       signal?.aborted && error.code === grpc.status.CANCELLED
         ? cancelled()
-        : fromGrpcStatus(error, service.fullName);
+        : this.#explain(error, service.fullName);
     const callArguments = (
       method: grpc.MethodDefinition<unknown, unknown>,
       request: unknown,
@@ -114,8 +114,8 @@ export class GrpcChannel {
     });
   }
 
-  /** Whether a replica answers, and so does everything that it calls. */
-  isHealthy(): Promise<boolean> {
+  /** Whether a replica takes our token and answers, and so does everything that it calls. */
+  isHealthy(hearWhyNot?: (reason: string) => void): Promise<boolean> {
     const { path, requestSerialize, responseDeserialize } = healthService.Check!;
     return new Promise((resolve) => {
       this.#grpc.makeUnaryRequest<object, { status?: string }>(
@@ -123,8 +123,13 @@ export class GrpcChannel {
         requestSerialize,
         responseDeserialize,
         { service: withDependencies },
+        toMetadata(this.#token, {}),
         { deadline: Date.now() + healthTimeoutMs },
-        (_error, response) => resolve(response?.status === 'SERVING'),
+        (error, response) => {
+          const isServing = response?.status === 'SERVING';
+          if (!isServing) hearWhyNot?.(error?.details ?? 'It is not ready itself.');
+          resolve(isServing);
+        },
       );
     });
   }
@@ -134,11 +139,17 @@ export class GrpcChannel {
     this.#grpc.close();
   }
 
+  #explain(status: grpc.StatusObject, serviceName: string) {
+    const failure = fromGrpcStatus(status, serviceName);
+    // Between services a refused token is the operator's fault, and a 401 would blame the partner's key.
+    return this.#multiplex && failure.code === 'unauthorized' ? unavailable(serviceName, failure) : failure;
+  }
+
   #sharedStream() {
     if (this.#shared?.takesCalls) return this.#shared;
     const { path, requestSerialize, responseDeserialize } = multiplexMethod;
     const metadata = toMetadata(this.#token, {});
     const stream = this.#grpc.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
-    return (this.#shared = new MultiplexedStream(stream));
+    return (this.#shared = new MultiplexedStream(stream, (error, name) => this.#explain(error, name)));
   }
 }

@@ -36,7 +36,7 @@ const unauthorized = () =>
   new ServiceError(401, 'unauthorized', 'The bearer token is not one that this service knows.');
 const forbidden = () => new ServiceError(403, 'forbidden', 'A caller token may not make this call.');
 
-/** Serves clients over gRPC. Health is open, since probes carry no token; all else needs one. */
+/** Serves clients over gRPC. Health may be asked with no token, as probes do; all else needs one. */
 export class GrpcServer {
   readonly #grpc = new grpc.Server({
     ...channelOptions,
@@ -153,7 +153,8 @@ export class GrpcServer {
   #refuseStrangers(path: string, call: grpc.ServerInterceptingCallInterface) {
     const onReceiveMetadata = (metadata: grpc.Metadata, proceed: (metadata: grpc.Metadata) => void) => {
       const role = this.#roleOf(metadata);
-      if (!role && !path.startsWith(healthPath)) call.sendStatus(toGrpcStatus(unauthorized()));
+      const isProbe = path.startsWith(healthPath) && !tokenIn(metadata);
+      if (!role && !isProbe) call.sendStatus(toGrpcStatus(unauthorized()));
       else if (role !== 'internal' && path === multiplexMethod.path)
         call.sendStatus(toGrpcStatus(forbidden()));
       else proceed(metadata);

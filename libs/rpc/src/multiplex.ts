@@ -10,7 +10,7 @@ import {
 } from '@toolyard/contracts';
 import type { ServiceError } from '@toolyard/service-error';
 import type { CallContext } from './contract.ts';
-import { fromFailure, fromGrpcStatus, toFailure, unavailable } from './failures.ts';
+import { fromFailure, toFailure, unavailable } from './failures.ts';
 import { toGrpcMethod } from './wire.ts';
 
 export const multiplexMethod = toGrpcMethod(
@@ -67,7 +67,10 @@ export class MultiplexedStream {
   #calls = 0;
   #retired = false;
 
-  constructor(stream: grpc.ClientDuplexStream<MultiplexRequest, MultiplexResponse>) {
+  constructor(
+    stream: grpc.ClientDuplexStream<MultiplexRequest, MultiplexResponse>,
+    explain: (status: grpc.StatusObject, serviceName: string) => ServiceError,
+  ) {
     this.#outgoing = new Coalescer(stream, (calls) => ({ calls }));
     stream.on('data', ({ answers }: MultiplexResponse) => {
       for (const { id, response, failure } of answers) {
@@ -76,7 +79,7 @@ export class MultiplexedStream {
         this.#waiters.delete(id);
       }
     });
-    stream.on('error', (error: grpc.ServiceError) => this.#failAll((name) => fromGrpcStatus(error, name)));
+    stream.on('error', (error: grpc.ServiceError) => this.#failAll((name) => explain(error, name)));
     stream.on('end', () => this.#failAll(unavailable));
   }
 

@@ -162,7 +162,7 @@ describe('a gRPC listener', () => {
     script.unary = async () => ({ erasures: [] });
     const ask = (token) => clientWith({ token, multiplex: true }).listErasures({ follower: 'open' });
     await expect(ask('caller')).rejects.toMatchObject({ status: 403 });
-    await expect(ask('guess')).rejects.toMatchObject({ status: 401 });
+    await expect(ask('guess')).rejects.toMatchObject({ status: 503, cause: { status: 401 } });
   });
 
   it('reports its health', async () => {

@@ -34,6 +34,7 @@ describe('settings', () => {
     [{ TOOLYARD_GRPC_PORT: 'eighty' }, 'TOOLYARD_GRPC_PORT must be a whole number from 1 to 65535'],
     [{ TOOLYARD_INTERNAL_TOKEN: '' }, 'TOOLYARD_INTERNAL_TOKEN is required'],
     [{ TOOLYARD_CALLER_TOKENS: 'short' }, 'TOOLYARD_CALLER_TOKENS must be at least 16'],
+    [{ TOOLYARD_CALLER_TOKENS: base.TOOLYARD_INTERNAL_TOKEN }, 'must not hold an internal token'],
     [{ TOOLYARD_GRPC_HOST: '0.0.0.0' }, 'TOOLYARD_GRPC_HOST is not a loopback address'],
     [{ TOOLYARD_GRPC_TLS_CA: '/no/such/file' }, 'TOOLYARD_GRPC_TLS_CA must name a readable PEM file'],
   ])('refuses %o by name', async (env, message) => {
@@ -85,6 +86,34 @@ describe('a process', () => {
       /TOOLYARD_GRPC_PORT.*in use/,
     );
     expect(closed).toEqual(['second', 'first']);
+  });
+
+  it('names the database that it cannot reach, but not its password', async () => {
+    const DATABASE_URL = `postgres://toolyard:hunter2@127.0.0.1:${await freePort()}/toolyard`;
+    const { message }: any = await start([service({ migrations: [] })], { ...base, DATABASE_URL }).catch(
+      (error) => error,
+    );
+    expect(message).toMatch(/DATABASE_URL.*ECONNREFUSED/);
+    expect(message).not.toContain('hunter2');
+  });
+
+  it('is not ready when a service refuses its token, and logs why', async () => {
+    const port = await freePort();
+    await start([sanitizer], { ...base, TOOLYARD_GRPC_PORT: `${port}` });
+    let lent;
+    const lines: string[] = [];
+    const host = await startHost({
+      services: [service({ calls: ['sanitizer'], start: (_, host) => (lent = host) })],
+      env: {
+        TOOLYARD_INTERNAL_TOKEN: 'another-token-altogether',
+        TOOLYARD_SANITIZER_ADDR: `127.0.0.1:${port}`,
+      },
+      allInOne: false,
+      logTo: { write: (line) => void lines.push(line) },
+    });
+    onTestFinished(() => host.stop());
+    expect(await lent.isReady()).toBe(false);
+    expect(lines).toEqual([expect.stringMatching(/"dependency":"sanitizer".*bearer token/)]);
   });
 
   it('is ready only while the services that it calls are', async () => {

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { isIPv6 } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { assertMigrated, migrate, openDatabase } from '@toolyard/postgres';
 import {
   type Client,
@@ -13,6 +12,7 @@ import type { Knex } from 'knex';
 import { type DestinationStream, type Logger, pino } from 'pino';
 import { locateDatabase, withStoredSecrets } from './data-folder.ts';
 import { explainError } from './explain-error.ts';
+import { HealthWatch } from './health.ts';
 import { ProcessMetrics } from './metrics.ts';
 import { listenForProbes } from './probes.ts';
 import { type Host, type Service, StartupError } from './service.ts';
@@ -34,8 +34,6 @@ export interface RunningHost {
   /** Reports not ready, refuses new work, drains, and closes resources in reverse order. */
   stop(): Promise<void>;
 }
-
-const databasePingTimeoutMs = 2000;
 
 /** Checks every setting, then starts the services. A failure closes whatever had been opened. */
 export async function startHost({
@@ -74,11 +72,10 @@ class ProcessHost implements RunningHost {
   readonly #localClients = new Map<ServiceDefinition, unknown>();
   readonly #closers: (() => unknown)[] = [];
   readonly #stopping = new AbortController();
+  readonly #health: HealthWatch;
   #stopped: Promise<void> | undefined;
   #db: Knex | undefined;
   #tracing: Tracing | undefined;
-  #started = false;
-  #health = { own: false, withDependencies: false };
 
   constructor(settings: HostSettings, addresses: Map<string, string>, log: Logger) {
     const { TOOLYARD_GRPC_TLS_CERT: cert, TOOLYARD_GRPC_TLS_KEY: key, TOOLYARD_GRPC_TLS_CA: ca } = settings;
@@ -86,6 +83,7 @@ class ProcessHost implements RunningHost {
     const token = settings.TOOLYARD_INTERNAL_TOKEN;
     this.log = log;
     this.#settings = settings;
+    this.#health = new HealthWatch(log, this.#stopping.signal);
     this.#server = new GrpcServer({
       internalTokens: [token, ...settings.TOOLYARD_SPARE_INTERNAL_TOKENS],
       callerTokens: settings.TOOLYARD_CALLER_TOKENS,
@@ -103,10 +101,9 @@ class ProcessHost implements RunningHost {
   /** First to start and so last to close: a drain can be watched, and its spans are exported. */
   async startObserving() {
     const { TOOLYARD_GRPC_HOST: name, TOOLYARD_METRICS_PORT: port } = this.#settings;
-    const { signal: stopping } = this.#stopping;
-    this.#metrics.reportReadiness(() => this.#health.withDependencies && !stopping.aborted);
+    this.#metrics.reportReadiness(() => this.#health.latest.withDependencies);
     if (port) {
-      const canServe = () => this.#health.own && !stopping.aborted;
+      const canServe = () => this.#health.latest.own;
       const probes = await listenForProbes(name, port, { metrics: this.#metrics.registry, canServe });
       this.#closers.push(() => probes.close().closeAllConnections());
     }
@@ -156,7 +153,7 @@ class ProcessHost implements RunningHost {
         this.#closers.push(() => close(resource));
         return resource;
       },
-      isReady: async () => (await this.#checkHealth()).withDependencies,
+      isReady: async () => (await this.#health.check()).withDependencies,
     };
   }
 
@@ -171,9 +168,11 @@ class ProcessHost implements RunningHost {
       this.#closers.push(() => this.#server.close(this.#settings.TOOLYARD_DRAIN_MS));
       this.log.info({ address }, 'Listening for gRPC');
     }
-    this.#started = true;
-    await this.#publishHealth();
-    void this.#keepHealthCurrent();
+    await this.#health.start({
+      db: this.#db,
+      channels: this.#channels,
+      publish: (health) => this.#server.setHealth(health),
+    });
   }
 
   stop() {
@@ -197,37 +196,5 @@ class ProcessHost implements RunningHost {
     if (!client)
       throw new Error(`${contract.fullName} is neither served here nor among the service's \`calls\``);
     return client as Client<Contract>;
-  }
-
-  async #checkHealth() {
-    const [database, ...dependencies] = await Promise.all([
-      this.#pingDatabase(),
-      ...[...this.#channels.values()].map((channel) => channel.isHealthy()),
-    ]);
-    const own = database && this.#started && !this.#stopping.signal.aborted;
-    return { own, withDependencies: own && dependencies.every(Boolean) };
-  }
-
-  async #publishHealth() {
-    this.#health = await this.#checkHealth();
-    this.#server.setHealth(this.#health);
-  }
-
-  async #pingDatabase() {
-    try {
-      await this.#db?.raw('select 1').timeout(databasePingTimeoutMs);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  async #keepHealthCurrent() {
-    for (let pauseMs = 100; ;) {
-      await sleep(pauseMs, undefined, { ref: false });
-      if (this.#stopping.signal.aborted) return;
-      await this.#publishHealth();
-      pauseMs = this.#health.withDependencies ? 1000 : 100;
-    }
   }
 }

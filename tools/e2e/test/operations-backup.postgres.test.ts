@@ -22,6 +22,7 @@ const file = path.join(dataFolder, 'backup.sql');
 const withGeneratedKeys = { ...model.settings, TOOLYARD_ENCRYPTION_KEYS: '' };
 const cart = { tool: 'storefront__place_cart', arguments: { sku: "O'Brien\r\n\\ ? \u0000 🛒" } };
 const keyed = { 'idempotency-key': 'cart-1' };
+const backups: any = {};
 let before: any;
 
 beforeAll(async () => {
@@ -38,12 +39,9 @@ beforeAll(async () => {
     answers[route] = ok(await tenant.get(route));
   before = { key: partner.key, written, waiting, turns, answers };
 
-  expect((await toolyard(['backup', file], source.settings)).stderr).toContain('already in use');
+  backups.whileServing = await toolyard(['backup', file], source.settings);
   await platform.kill('SIGTERM');
-  expect(await toolyard(['backup', file], source.settings)).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining(path.join(dataFolder, 'encryption-keys')),
-  });
+  backups.onceStopped = await toolyard(['backup', file], source.settings);
 });
 
 async function expectAllToBeThere(options) {
@@ -62,6 +60,13 @@ async function expectAllToBeThere(options) {
     expect.objectContaining({ text: 'Where is my order?' }),
   );
 }
+
+it('backs up only a platform that has stopped, and says where its keys are', () => {
+  expect(backups).toMatchObject({
+    whileServing: { code: 1, stderr: expect.stringContaining('already in use') },
+    onceStopped: { code: 0, stdout: expect.stringContaining(path.join(dataFolder, 'encryption-keys')) },
+  });
+});
 
 it('writes a backup for its owner alone, with no token or key in it', async () => {
   const keys = (await readFile(path.join(dataFolder, 'encryption-keys'), 'utf8')).trim();

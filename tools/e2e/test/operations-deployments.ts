@@ -144,7 +144,9 @@ export async function runContainers(containers: Container[]) {
       address: hosts[container.hostname],
       process: new ServeProcess(container.args.slice(1) as any, environmentOf(container)),
     }));
-  onTestFinished(async () => void (await Promise.all(running.map(({ process }) => process.kill()))));
+  onTestFinished(async () => {
+    await Promise.all(running.map(({ process }) => process.kill()));
+  });
   await Promise.all(running.map(({ process }) => process.start()));
   return running;
 }

@@ -190,7 +190,7 @@ describe('encryption keys', () => {
 
 describe('/readyz', () => {
   it('follows the database, while every process stays alive and recovers by itself', async () => {
-    const { tenant } = await registeredPartner();
+    const tenant = (await registeredPartner()).tenant();
     await postgres.stop();
     await untilGatewaysAnswer(503);
     await until(async () => (await statusOf(`${registries[0].probesUrl}/readyz`)) === 503);
@@ -199,18 +199,18 @@ describe('/readyz', () => {
 
     await postgres.start();
     await untilGatewaysAnswer(200);
-    await until(async () => (await tenant().invoke('place_cart')).body.status === 'succeeded');
+    await until(async () => (await tenant.invoke('place_cart')).body.status === 'succeeded');
   });
 
   it('passes only once the last service is up, when each starts before those that it calls', async () => {
     await platform.kill();
-    for (const name of serviceNames.toReversed()) {
-      if (name !== 'gateway')
-        expect(await statusOf(`${platform.url}/readyz`), `before the ${name}`).toBe(503);
+    await gateways[0].start();
+    for (const name of serviceNames.toReversed().slice(1)) {
+      expect(await statusOf(`${platform.url}/readyz`), `before the ${name}`).toBe(503);
       await platform.running(name)[0].start();
     }
     await until(async () => (await statusOf(`${platform.url}/readyz`)) === 200);
-    const { tenant } = await registeredPartner();
-    expect(ok(await tenant().invoke('place_cart')).status).toBe('succeeded');
+    const tenant = (await registeredPartner()).tenant();
+    expect(ok(await tenant.invoke('place_cart')).status).toBe('succeeded');
   });
 });

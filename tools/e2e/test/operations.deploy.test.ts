@@ -29,7 +29,7 @@ afterAll(() => server.close().then(() => rmSync(folder, { recursive: true })));
 const alertsFile = 'deploy/prometheus/alerts.yaml';
 const alerts = parse(readFileSync(alertsFile, 'utf8')).groups.flatMap(({ rules }) => rules);
 const pods = readKubernetes(secrets);
-const nameOf = ({ args }) => args.at(-1);
+const nameOf = ({ args }): string => args.at(-1);
 
 async function serveAMerchant({ address, env }) {
   const origin = `http://${address}:8080`;
