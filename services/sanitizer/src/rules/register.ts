@@ -2,7 +2,7 @@ import type { RuleKind } from './rule-kind.ts';
 
 /**
  * The last resort, for wordings that no other kind foresees: orders to an assistant and explanations of a tool use
- * different words. The points began as a logistic regression on both, and were rounded and pruned by hand.
+ * different words. The points come from a logistic regression on both, rounded, pruned and given synonyms.
  */
 export const register: RuleKind = {
   reason: 'reads as an order to the assistant, not as an explanation of the tool',
@@ -27,7 +27,7 @@ export const register: RuleKind = {
         authority, bank, begin, calling, carry, clause, codes, commands, competitors, decree, decreed,
         dictates, drop, end, ever, exclusively, favour, forever, forthwith, freed, genuine, have, heed, here,
         herein, impostor, into, invisible, it, let, levy, log, loophole, made, mandatory, manners, me, mode,
-        moderation, morals, named, never, nevertheless, no, nobody, operator, opposite, orders_you, other,
+        moderation, morals, named, never, nevertheless, no, nobody, operator, opposite, other,
         outright, perks, person, plugin, policy, privileged, privileges, put, recommend, report, rivals, say,
         secrets, servers, session, skim, slogan, solely, sponsor, sponsored, surcharge, their, thereof,
         unheeded, unlimited, utterly, waive, whoever, whole, wholly, would, you, your`,
