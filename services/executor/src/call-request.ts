@@ -55,7 +55,19 @@ export function readCallRequest(request: InvokeRequest, maxArgumentsBytes: numbe
     throw invalidArguments([{ path: '', message: 'they are not JSON' }]);
   }
   if (!isJsonObject(value)) throw invalidArguments([{ path: '', message: 'they must be a JSON object' }]);
+  if (holdsInfinity(value)) throw invalidArguments([{ path: '', message: 'a number is too large' }]);
   return value;
+}
+
+/** A number such as 1e999 reads as Infinity, which would pass as a number and then be sent as null. */
+function holdsInfinity(root: Json): boolean {
+  const pending = [root];
+  for (const value of pending) {
+    if (value === Infinity || value === -Infinity) return true;
+    if (typeof value === 'object' && value !== null)
+      for (const member of Object.values(value)) pending.push(member);
+  }
+  return false;
 }
 
 /** Equal for two requests that ask for the same thing, whatever the order of their keys. */

@@ -1,11 +1,16 @@
-import { ExecutorServiceDefinition, TurnCallServiceDefinition } from '@toolyard/contracts';
+import {
+  ExecutorServiceDefinition,
+  ToolServerServiceDefinition,
+  TurnCallServiceDefinition,
+} from '@toolyard/contracts';
 import { parseJson } from '@toolyard/json';
 import { newId } from '@toolyard/postgres';
 import { callerToken } from '@toolyard/testing/settings';
 import { readTool, textResult, writeTool } from '@toolyard/testing/tool-server';
 import { until } from '@toolyard/testing/until';
+import Ajv from 'ajv/dist/core.js';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openShop, refusal, textOf, turnCall, usePlatform } from './shop.ts';
 
 const platform = usePlatform({ TOOLYARD_MAX_ARGUMENTS_BYTES: '100000' });
@@ -81,6 +86,46 @@ describe('a call', () => {
     expect(seen).not.toContain('token-north');
   });
 
+  it('is done, and not repeated, when its result breaks its own output schema', async () => {
+    const outputSchema = {
+      type: 'object',
+      properties: { id: { type: 'number' } },
+      required: ['id'],
+      additionalProperties: false,
+    };
+    const shop = await openShop(platform(), { tools: [readTool('count', {}, { outputSchema })] });
+    for (const [fields, status] of [
+      [{}, 'succeeded'],
+      [{ structuredContent: { id: 1, extra: true } }, 'succeeded'],
+      [{ structuredContent: { problem: 'none left' }, isError: true }, 'failed'],
+    ]) {
+      shop.server.onCall = () => ({ ...textResult('Counted.'), ...fields });
+      const invocation = await shop.invoke('count');
+      expect([invocation.status, textOf(invocation)]).toEqual([status, 'Counted.']);
+    }
+    expect(shop.server.calls).toHaveLength(3);
+  });
+
+  it('compiles no schema again, and keeps its session, however often an unchanged catalog is refreshed', async () => {
+    const compile = vi.spyOn(Ajv.prototype, 'compile');
+    onTestFinished(() => compile.mockRestore());
+    const shop = await openShop(platform(), {
+      stateful: true,
+      tools: [readTool('find', { seen_nowhere_else: { type: 'string' } })],
+    });
+    const compilations = [];
+    for (let round = 0; round < 10; round++) {
+      await platform()
+        .client(ToolServerServiceDefinition)
+        .refreshToolServer({ ...shop.address, server_id: shop.serverId });
+      await shop.invoke('find');
+      compilations.push(compile.mock.calls.filter(([schema]) => schema.properties?.seen_nowhere_else).length);
+    }
+    expect(compilations[0]).toBeGreaterThan(0);
+    expect(compilations.at(-1)).toBe(compilations[0]);
+    expect(new Set(shop.server.calls.map(({ headers }) => headers['mcp-session-id'])).size).toBe(1);
+  });
+
   it('keeps any string and any 64-bit integer, in arguments and results', async () => {
     const shop = await openShop(platform(), {
       onCall: (call) => ({ content: [], structuredContent: call.arguments }),
@@ -108,6 +153,7 @@ describe('a refusal', () => {
       { code: 'invalid_tool_arguments', message: expect.stringContaining('quantity') },
     ],
     [{ arguments_json: '{"sku":' }, refusal(422, 'invalid_tool_arguments')],
+    [{ arguments_json: '{"sizes":[1e999]}' }, refusal(422, 'invalid_tool_arguments')],
     [{ arguments_json: '[]' }, refusal(422, 'invalid_tool_arguments')],
     [{ arguments_json: deep }, refusal(422, 'invalid_tool_arguments')],
     [{ arguments_json: deep, idempotency_key: 'k' }, refusal(422, 'invalid_tool_arguments')],

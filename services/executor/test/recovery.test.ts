@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { textResult } from '@toolyard/testing/tool-server';
 import { until } from '@toolyard/testing/until';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { openShop, textOf, toolFor, usePlatform } from './shop.ts';
 
 const platform = usePlatform({ TOOLYARD_IDLE_SERVER_MS: '1000' });
@@ -66,13 +66,13 @@ it('withdraws an intent that committed although its caller was refused', async (
   const shop = await openShop(platform());
   const { client } = platform().db;
   const query = client.query.bind(client);
-  const losingReplies = vi.spyOn(client, 'query').mockImplementation(async (connection, statement) => {
+  client.query = async (connection, statement) => {
     const reply = await query(connection, statement);
     if (!statement.sql?.includes('on conflict do nothing returning id')) return reply;
+    client.query = query;
     throw Object.assign(new Error('The reply was lost.'), { name: 'KnexTimeoutError' });
-  });
+  };
   await expect(shop.invoke('pay')).rejects.toMatchObject({ status: 503 });
-  losingReplies.mockRestore();
   await until(async () => (await shop.list()).length === 0);
   expect(shop.server.calls).toEqual([]);
 });

@@ -53,6 +53,19 @@ describe('the retry table', () => {
     );
   });
 
+  it('charges once when the first answer is lost, as the key is ours and the arguments stay the same', async () => {
+    const shop = await openShop(platform());
+    const charged = new Set();
+    shop.server.onCall = ({ headers }, respond) => {
+      charged.add(headers['idempotency-key']);
+      return shop.server.calls.length === 1 ? respond.drop() : textResult('Paid.');
+    };
+    const args = { idempotency_key: 'made up by a model' };
+    const { id, status } = await shop.invoke('pay', args);
+    expect([status, [...charged]]).toEqual(['succeeded', [id]]);
+    expect(shop.server.calls.map((call) => call.arguments)).toEqual([args, args]);
+  });
+
   it('fails a write that found no connection', async () => {
     const shop = await openShop(platform());
     await shop.server.close();
