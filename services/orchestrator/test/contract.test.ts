@@ -90,7 +90,7 @@ describe('a large catalog', () => {
     });
     const session = await openSession();
     const offered = () => lastRequest().toolNames.filter((name) => /parcel|invoice|search/.test(name));
-    const { warnings } = await session.say('Track my parcel');
+    const { warnings } = await session.say('Track my parcel\0');
     expect(warnings).toEqual([
       expect.stringMatching(/not all offered/),
       expect.stringMatching(/too large: storefront__pick_colour/),

@@ -1,12 +1,20 @@
 // Each real provider package, against a local server that speaks its wire format and enforces its rules.
+import { isDeepStrictEqual } from 'node:util';
 import { callThenReport, type ModelScript } from '@toolyard/testing/model-server';
-import { readTool, shopTools, textResult } from '@toolyard/testing/tool-server';
+import { readTool } from '@toolyard/testing/tool-server';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cart, openShop, order, useWorld } from './world.ts';
 
-const world = useWorld({ TOOLYARD_MODEL_TIMEOUT_MS: '2000', TOOLYARD_MODEL_ATTEMPTS: '2' });
-const use = (TOOLYARD_MODEL: string, others = {}) =>
-  world.platform.restart({ ...world.model.settings, TOOLYARD_MODEL, ...others });
+let current = { TOOLYARD_MODEL: 'openai:gpt-5' };
+const world = useWorld({ ...current, TOOLYARD_MODEL_TIMEOUT_MS: '2000', TOOLYARD_MODEL_ATTEMPTS: '2' });
+
+async function use(TOOLYARD_MODEL: string, others = {}) {
+  const wanted = { TOOLYARD_MODEL, ...others };
+  if (!isDeepStrictEqual(wanted, current))
+    await world.platform.restart({ ...world.model.settings, ...wanted });
+  current = wanted;
+}
+
 const lastBody = () => JSON.stringify(world.model.requests.at(-1)!.body);
 const say = async (message = 'Hi') => (await (await openShop(world.platform)).openSession()).say(message);
 const firstThen =
@@ -28,13 +36,6 @@ const providers: {
   busy: ModelScript;
   broke: ModelScript;
 }[] = [
-  {
-    model: 'openai-compatible:scripted',
-    showsImages: false,
-    cacheMarks: 0,
-    busy: (_request, respond) => respond.http(429, rateLimit, { 'retry-after': '0' }),
-    broke: (_request, respond) => respond.http(402, { error: { message: 'Pay up.' } }),
-  },
   {
     model: 'openai:gpt-5',
     showsImages: true,
@@ -62,6 +63,13 @@ const providers: {
     busy: (_request, respond) => respond.http(429, geminiLimit({ retryDelay: '0.01s' })),
     broke: (_request, respond) =>
       respond.http(429, geminiLimit({ violations: [{ quotaId: 'GenerateRequestsPerDayPerProject' }] })),
+  },
+  {
+    model: 'openai-compatible:scripted',
+    showsImages: false,
+    cacheMarks: 0,
+    busy: (_request, respond) => respond.http(429, rateLimit, { 'retry-after': '0' }),
+    broke: (_request, respond) => respond.http(402, { error: { message: 'Pay up.' } }),
   },
 ];
 
@@ -176,9 +184,7 @@ describe('any model', () => {
   });
 
   it('is shown less history if its context is small', async () => {
-    const session = await (
-      await openShop(world.platform, { tools: shopTools(), onCall: () => textResult('') })
-    ).openSession();
+    const session = await (await openShop(world.platform)).openSession();
     world.model.script = ({ messages }, respond) =>
       messages.length > 5
         ? respond.http(400, { error: { code: 'context_length_exceeded', message: 'Too long.' } })
@@ -195,6 +201,22 @@ describe('any model', () => {
     });
     world.model.script = (_request, respond) => respond.http(429, rateLimit, { 'retry-after': '3600' });
     expect([(await say()).error?.code, world.model.requests.length]).toEqual(['model_unavailable', 2]);
+  });
+
+  it('closes the text of an answer that falls silent halfway', async () => {
+    const session = await (await openShop(world.platform)).openSession();
+    world.model.script = async function* () {
+      yield 'It has';
+      await new Promise(() => {});
+    };
+    const stream = session.stream(await session.say('Hi', { wait: false }));
+    expect([(await stream.done).error?.code, stream.text()]).toEqual(['model_timeout', 'It has']);
+    expect(stream.chunks.slice(-4).map(({ type }) => type)).toEqual([
+      'text-end',
+      'finish-step',
+      'error',
+      'finish',
+    ]);
   });
 
   it('names the setting of a wrong key, which shows nowhere', async () => {

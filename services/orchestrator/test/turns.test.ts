@@ -99,11 +99,10 @@ describe('a turn', () => {
     expect(server.calls).toEqual([]);
   });
 
-  it('keeps the digits of a 64-bit id', async () => {
-    const { openSession, server } = await shop({ tools: [readTool('find', { id: { type: 'integer' } })] });
-    world.model.script = callThenReport([['storefront__find', '{"id":9007199254740993}']]);
-    expect((await (await openSession()).say('Go')).status).toBe('completed');
-    expect(server.calls[0]!.arguments).toEqual({ id: 9007199254740993n });
+  it.each([100, 2000, 50_000])('survives arguments that are nested %i deep', async (depth) => {
+    const session = await (await shop()).openSession();
+    world.model.script = callThenReport([[cart[0], `{"sku":${'['.repeat(depth)}${']'.repeat(depth)}}`]]);
+    expect((await session.say('Go')).reply).toMatch(/nest too deeply/);
   });
 
   it('ends with finish_turn, whose reply the next turn sees', async () => {

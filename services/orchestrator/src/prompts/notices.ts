@@ -14,7 +14,7 @@ export const notices = {
   failed: 'The call failed.',
   noContent: 'The call succeeded and returned nothing.',
   notFinished: 'The turn goes on, because another call did not succeed. Read its result, then reply.',
-  malformedArguments: 'Not run: the arguments are not a complete JSON object.',
+  malformedArguments: 'Not run: the arguments are not a complete JSON object, or they nest too deeply.',
   inexactInteger: 'Not run: a number this large may have lost digits on its way. Send it as a string.',
   forgottenResult: '[This result is no longer shown, to save room.]',
   noMessage: '[The conversation begins.]',

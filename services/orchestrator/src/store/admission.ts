@@ -1,20 +1,12 @@
 // Stores new turns, each checked against every limit by the statement that stores it.
 import { Batcher, type ColumnTypes, rowSet } from '@toolyard/postgres';
 import type { Knex } from 'knex';
-import type { TurnKind } from '../turns/turn.ts';
+import type { TurnHeader } from '../turns/turn.ts';
 
-export interface NewTurn {
-  id: string;
-  kind: TurnKind;
-  session_id: string;
-  partner_id: string;
-  tenant_id: string;
-  tenant_ref: string;
+export interface NewTurn extends TurnHeader {
   user_id: string | undefined;
   idempotency_key: string | undefined;
   request_digest: string | undefined;
-  model: string;
-  prompt_version: string;
   configuration: string;
   message_json: string;
   briefing_json: string;

@@ -4,7 +4,7 @@ import {
   emptyOutcome,
   type Outcome,
   type Transcript,
-  type TurnKind,
+  type TurnHeader,
   type TurnState,
   type TurnSummary,
 } from '../turns/turn.ts';
@@ -12,17 +12,9 @@ import {
 export const turnsTable = 'orchestrator.turns';
 export const openStatuses: TurnStatus[] = ['queued', 'running', 'waiting'];
 
-export interface SummaryRow {
-  id: string;
-  kind: TurnKind;
-  session_id: string;
-  partner_id: string;
-  tenant_id: string;
-  tenant_ref: string;
+export interface SummaryRow extends TurnHeader {
   user_id: string | null;
   status: TurnStatus;
-  model: string;
-  prompt_version: string;
   message_json: string;
   outcome_json: string | null;
   created_at: Date;

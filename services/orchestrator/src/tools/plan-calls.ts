@@ -1,6 +1,13 @@
 // Decides, before a step is stored, which of the model's calls can run and under which ids.
 import type { JSONObject, LanguageModelV3ToolCall } from '@ai-sdk/provider';
-import { canonicalJson, isJsonObject, type JsonObject, parseJson, stringifyJson } from '@toolyard/json';
+import {
+  canonicalJson,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  stringifyJson,
+} from '@toolyard/json';
 import { newId } from '@toolyard/postgres';
 import { digestOf } from '../digest.ts';
 import type { Answer } from '../model/answer.ts';
@@ -14,6 +21,8 @@ import type { Toolbox } from './toolbox.ts';
 
 // A model that repeats a write makes up a fresh value for these, so they do not tell two writes apart.
 const perRequestKey = /idempoten|^(nonce|(client_?)?request_?id|client_?token)$/i;
+// Arguments stay in the history, which every later request must be able to carry.
+const maxDepth = 64;
 
 export function planStep(
   answer: Answer,
@@ -59,7 +68,7 @@ function readArguments(
 ): { value: JsonObject; input: JSONObject; hasBigints: boolean } | undefined {
   try {
     const value = parseJson(json.trim() || '{}') ?? {};
-    if (!isJsonObject(value)) return undefined;
+    if (!isJsonObject(value) || nestsBeyond(value, maxDepth)) return undefined;
     let hasBigints = false;
     const plain = JSON.stringify(value, (_key, member: unknown) => {
       if (typeof member !== 'bigint') return member;
@@ -70,6 +79,11 @@ function readArguments(
   } catch {
     return undefined;
   }
+}
+
+function nestsBeyond(value: Json, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((member) => nestsBeyond(member, levels - 1));
 }
 
 function address(tool: Tool, written: JsonObject): Partial<Call> {

@@ -89,7 +89,7 @@ export class Scene {
         partner_id,
         tenant_ref,
         context: kind === 'task' ? 'task' : 'chat',
-        q: query.slice(0, maxQueryLength),
+        q: query.slice(0, maxQueryLength).replaceAll('\0', ' '),
         limit,
       },
       this.#context,

@@ -3,7 +3,7 @@ import type { Invocation, TurnStatus } from '@toolyard/contracts';
 import type { Lease } from '@toolyard/postgres';
 import type { ResolvedTenant } from '@toolyard/registry-cache';
 import type { CallContext } from '@toolyard/rpc';
-import { hasCode } from '@toolyard/service-error';
+import { hasCode, ServiceError } from '@toolyard/service-error';
 import type { Answer } from '../model/answer.ts';
 import { notices } from '../prompts/notices.ts';
 import { findTurn } from '../store/queries.ts';
@@ -108,6 +108,8 @@ export class TurnRun implements Running {
     let tenant = await this.#resolveTenant();
     const scene = await Scene.set(this.#backends, this.turn, this.context);
     for (const warning of scene.toolbox.warnings()) this.warn(warning);
+    // News is told once, so it must reach the history even if this turn is cancelled.
+    if (this.turn.transcript.news) await this.checkpoint();
 
     for (;;) {
       const calls = callsOf(this.turn.transcript.steps.slice(-1));
@@ -208,9 +210,23 @@ export class TurnRun implements Running {
   }
 
   async #fail(error: unknown): Promise<Ending> {
-    if (!(error instanceof TurnFailure)) throw error;
+    const failure = error instanceof TurnFailure ? error : this.#asFailure(error);
     if (callsOf(this.turn.transcript.steps).some(({ result }) => !result)) await this.denyWaits();
-    return { status: 'failed', error: { code: error.code, detail: error.message } };
+    return { status: 'failed', error: { code: failure.code, detail: failure.message } };
+  }
+
+  /** An outage passes, so it is thrown on. A fault would only come back on every attempt, and hold up the session. */
+  #asFailure(err: unknown): TurnFailure {
+    const isFault =
+      err instanceof ServiceError
+        ? err.status < 429 && err.status !== 401
+        : [TypeError, RangeError, SyntaxError].some((kind) => err instanceof kind);
+    if (!isFault || this.signal.aborted) throw err;
+    this.#backends.host.log.error(
+      { err, turn_id: this.turn.id, request_id: this.context.requestId },
+      'A turn failed',
+    );
+    return new TurnFailure('internal', 'The platform failed. Its log has the cause.');
   }
 
   async #end({ status, ...end }: Ending) {

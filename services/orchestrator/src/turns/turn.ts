@@ -71,18 +71,22 @@ export interface Outcome {
   invocationIds: string[];
 }
 
-/** All that a caller is shown, but for the invocations. */
-export interface TurnSummary {
+/** What never changes, and is the same in a row and in memory. */
+export interface TurnHeader {
   id: string;
   kind: TurnKind;
   session_id: string;
   partner_id: string;
   tenant_id: string;
   tenant_ref: string;
-  user_id: string | undefined;
-  status: TurnStatus;
   model: string;
   prompt_version: string;
+}
+
+/** All that a caller is shown, but for the invocations. */
+export interface TurnSummary extends TurnHeader {
+  user_id: string | undefined;
+  status: TurnStatus;
   message: string;
   outcome: Outcome;
   created_at: Date;
