@@ -25,6 +25,7 @@ export default defineConfig({
     // The content security policy allows no `data:` URL.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    license: { fileName: 'licenses.md' },
     rolldownOptions: {
       // Libraries mark modules "use client", which means nothing without server rendering.
       checks: { moduleLevelDirective: false },

@@ -16,6 +16,9 @@ const contentPolicy = [
   "trusted-types 'none'",
 ].join('; ');
 
+// Any path but an asset's is a page, which the console's own router finds.
+const pages = ['/', '/*'];
+
 function findBuild(): string | undefined {
   try {
     return path.dirname(createRequire(import.meta.url).resolve('#dist/console/index.html'));
@@ -27,7 +30,7 @@ function findBuild(): string | undefined {
 export async function serveConsole(app: FastifyInstance): Promise<void> {
   const root = findBuild();
   if (!root) {
-    for (const url of ['/', '/*']) {
+    for (const url of pages) {
       app.get(url, () => {
         throw new ServiceError(
           404,
@@ -38,7 +41,14 @@ export async function serveConsole(app: FastifyInstance): Promise<void> {
     }
     return;
   }
-  await app.register(fastifyStatic, { root, serve: false, preCompressed: true });
+  // No validators: they come from a file's size and time, which two releases' `index.html` can share.
+  await app.register(fastifyStatic, {
+    root,
+    serve: false,
+    preCompressed: true,
+    etag: false,
+    lastModified: false,
+  });
   app.addHook('onRequest', async (_request, reply) => {
     reply.headers({
       'content-security-policy': contentPolicy,
@@ -52,6 +62,6 @@ export async function serveConsole(app: FastifyInstance): Promise<void> {
   app.get<{ Params: { file: string } }>('/assets/:file(^[\\w-]+\\.\\w+$)', ({ params }, reply) =>
     reply.sendFile(`assets/${params.file}`, { maxAge: '1y', immutable: true }),
   );
-  // Every other path is a page, which the console's own router finds.
-  for (const url of ['/', '/*']) app.get(url, (_request, reply) => reply.sendFile('index.html'));
+
+  for (const url of pages) app.get(url, (_request, reply) => reply.sendFile('index.html'));
 }

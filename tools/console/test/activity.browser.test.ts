@@ -79,6 +79,20 @@ describe('the playground', () => {
     await expectText(conversation()).toMatch(/Succeeded[^]*refund_order at north[^]*Model:/);
   });
 
+  it('opens a linked tool among hundreds with names like it', async () => {
+    const { page, server } = scene;
+    server.tools = [
+      ...Array.from({ length: 300 }, (_, index) =>
+        readTool(`get_order_${index}`, {}, { description: 'Get order. Storefront order.' }),
+      ),
+      readTool('get_order', {}, { description: 'Reads one.' }),
+    ];
+    await tenant.register(server);
+    await visit('/playground?tenant=shop-1&mode=call&tool=storefront__get_order');
+    await button('Call').click();
+    await expectText(page.getByRole('figure', { name: 'Result' })).toContain('get_order at north');
+  });
+
   it('calls one tool directly, keeps the digits of a long id, and explains bad arguments', async () => {
     const { page, server } = scene;
     forgive(/status of 422/);

@@ -141,7 +141,7 @@ describe('tenants', () => {
     ];
     await partner.tenant().register(server);
     await visit('/tenants/shop-1');
-    await expectText(page.getByRole('deletion')).toBe(`${attack} `);
+    await expectText(page.getByRole('deletion')).toBe(attack);
     await page.getByText('Tracks a parcel. Needs its number.', { exact: true }).waitFor();
     await expectText(page.getByRole('row', { name: 'finish_turn' })).toContain('reserved_name');
   });
@@ -339,4 +339,24 @@ it('says so when the gateway does not answer, and tries again', async () => {
   await page.unrouteAll();
   await button('Try again').click();
   await page.getByText('No tenants yet').waitFor();
+});
+
+it('is served under a strict policy, with assets cached for good and pages never', async () => {
+  const { page, platform } = scene;
+  const get = (path) => fetch(platform.url + path);
+  const index = await get('/console/log/shop.example.com/1');
+  expect(index.headers.get('content-security-policy')).toMatch(
+    /^default-src 'none'; script-src 'self'; style-src 'self';/,
+  );
+  expect(index.headers.get('cache-control')).toContain('max-age=0');
+  const [script] = /\/console\/assets\/[\w-]+\.js/.exec(await index.text())!;
+  expect(Object.fromEntries((await get(script)).headers)).toMatchObject({
+    'cache-control': 'public, max-age=31536000, immutable',
+    'content-encoding': 'gzip',
+  });
+  expect((await get('/console/assets/gone.js')).status).toBe(404);
+
+  forgive(/TrustedHTML/);
+  await visit();
+  await expect(page.evaluate('document.body.innerHTML = "<b>"')).rejects.toThrow('TrustedHTML');
 });

@@ -72,7 +72,7 @@ export function Traffic({ hours }: { hours: Hour[] }): ReactNode {
         <Figure
           name="Median latency"
           value={formatDuration(latest.latency_p50_ms)}
-          note="in the latest hour with calls"
+          note="in the last active hour"
         />
       </dl>
       <div className="charts">

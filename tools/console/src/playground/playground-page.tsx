@@ -68,7 +68,7 @@ function Playground({ tenantRef }: { tenantRef: string }) {
             Shopper
             <input
               value={shopper}
-              size={14}
+              size={9}
               spellCheck={false}
               onChange={({ target }) => setShopper(target.value)}
             />

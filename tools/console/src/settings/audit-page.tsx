@@ -22,9 +22,18 @@ const id = (text: string) => (
 );
 
 const columns: Column<Schemas['AuditEntry']>[] = [
-  { name: 'Action', cell: ({ action }) => <code>{action}</code> },
+  {
+    name: 'Action',
+    layout: 'main',
+    cell: ({ action, tenant_ref, target }) => (
+      <>
+        <code>{action}</code>
+        <small className="narrow clip">{tenant_ref ?? target}</small>
+      </>
+    ),
+  },
   { name: 'Tenant', layout: 'wide', cell: ({ tenant_ref }) => tenant_ref ?? '–' },
-  { name: 'Target', layout: 'main wide', cell: ({ target }) => id(target) },
+  { name: 'Target', layout: 'wide', cell: ({ target }) => id(target) },
   { name: 'By key', layout: 'wide', cell: ({ actor }) => id(actor) },
   { name: 'When', layout: 'end', cell: ({ created_at }) => <Time at={created_at} /> },
 ];

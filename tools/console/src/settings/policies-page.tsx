@@ -27,13 +27,22 @@ const put = (path: { label: string; name: string }, form: FormData) =>
   unwrap(api().PUT(policyPath, { params: { path }, body: readSettings(form) }));
 
 const summary = (settings: Schemas['ToolSettings']) =>
-  Object.entries(settings).map(
-    ([name, value]) => `${name}: ${typeof value === 'string' ? value : stringifyJson(value)}`,
-  );
+  Object.entries(settings).map(([name, value]) => {
+    if (typeof value === 'string') return `${name}: ${value}`;
+    return name === 'approval' ? 'approval: by rule' : `${name}: ${stringifyJson(value)}`;
+  });
 
 const columns: Column<Schemas['Policy']>[] = [
+  {
+    name: 'Tool',
+    cell: ({ label, name }) => (
+      <>
+        <code>{name}</code>
+        <small className="narrow">{label}</small>
+      </>
+    ),
+  },
   { name: 'Server', layout: 'wide', cell: ({ label }) => label },
-  { name: 'Tool', cell: ({ name }) => <code>{name}</code> },
   {
     name: 'Settings',
     layout: 'main',

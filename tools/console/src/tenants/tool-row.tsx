@@ -111,7 +111,10 @@ function Original({ tool: { original_description, description } }: Pick<Props, '
   if (spans.length === 0) return <p className="muted">No description.</p>;
   return (
     <p tabIndex={original_description.length > 200 ? 0 : undefined}>
-      {spans.map(({ text, removed }, index) => (removed ? <del key={index}>{text}</del> : text))}
+      {spans.flatMap(({ text, removed }, index) => {
+        const words = text.trimEnd();
+        return removed ? [<del key={index}>{words}</del>, text.slice(words.length)] : text;
+      })}
     </p>
   );
 }
