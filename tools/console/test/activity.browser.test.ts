@@ -6,7 +6,7 @@ import { expectText, setUpConsole } from './console.ts';
 
 const model = await startModelServer();
 afterAll(() => model.close());
-const scene = setUpConsole(() => ({ settings: model.settings }));
+const scene = setUpConsole({ settings: model.settings });
 const { visit, button, expectAccessible, forgive } = scene;
 
 let tenant;

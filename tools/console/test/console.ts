@@ -18,7 +18,7 @@ interface Scene extends Tab {
   forgive: (pattern: RegExp) => void;
 }
 
-export function setUpConsole(options: () => PlatformOptions | Promise<PlatformOptions>): Scene {
+export function setUpConsole(options: PlatformOptions = {}): Scene {
   let browser: Browser;
   let forgiven: RegExp[];
   const scene = {
@@ -32,7 +32,7 @@ export function setUpConsole(options: () => PlatformOptions | Promise<PlatformOp
   } as Scene;
 
   beforeAll(async () => {
-    [scene.platform, browser] = await Promise.all([startPlatform(await options()), launchBrowser()]);
+    [scene.platform, browser] = await Promise.all([startPlatform(options), launchBrowser()]);
   });
   afterAll(() => Promise.all([browser?.close(), scene.platform?.stop()]));
 

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { untilLoaded } from './browser.ts';
 import { expectText, setUpConsole } from './console.ts';
 
-const scene = setUpConsole(() => ({}));
+const scene = setUpConsole();
 const { visit, button, expectAccessible, forgive } = scene;
 const heading = () => scene.page.getByRole('heading', { level: 1 });
 const dialog = () => scene.page.getByRole('dialog');

@@ -11,7 +11,7 @@ import { Status } from '../ui/status.tsx';
 import { Time } from '../ui/time.tsx';
 import { Decision } from './decision.tsx';
 import { Exchange } from './exchange.tsx';
-import { ShopperMessage } from './shopper-message.tsx';
+import { originOf } from './origin.tsx';
 
 type Invocation = Schemas['Invocation'];
 
@@ -73,7 +73,7 @@ function Queue({ title, advice, list, icon, whenEmpty }: QueueProps) {
 }
 
 function Item({ invocation }: { invocation: Invocation }) {
-  const { id, tenant_ref: ref, tool, status, user_id, created_at, expires_at } = invocation;
+  const { id, tenant_ref: ref, tool, status, created_at, expires_at } = invocation;
   return (
     <article className="card" aria-label={tool}>
       <header className="card-header">
@@ -88,13 +88,7 @@ function Item({ invocation }: { invocation: Invocation }) {
       <div className="padded split">
         <Facts
           facts={{
-            Tenant: (
-              <Link to="/tenants/$ref" params={{ ref }}>
-                {ref}
-              </Link>
-            ),
-            Shopper: user_id,
-            Asked: <ShopperMessage invocation={invocation} />,
+            ...originOf(invocation),
             Expires: expires_at && <Time at={expires_at} />,
             'Invocation id': <Copyable text={id} what="invocation id" />,
           }}

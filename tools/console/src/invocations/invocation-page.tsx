@@ -10,7 +10,7 @@ import { Status } from '../ui/status.tsx';
 import { Time } from '../ui/time.tsx';
 import { Decision } from './decision.tsx';
 import { Exchange } from './exchange.tsx';
-import { ShopperMessage } from './shopper-message.tsx';
+import { originOf } from './origin.tsx';
 
 export default function InvocationPage(): ReactNode {
   const path = useParams({ from: '/log/$ref/$id' });
@@ -36,7 +36,7 @@ export default function InvocationPage(): ReactNode {
 }
 
 function Details({ invocation }: { invocation: Schemas['Invocation'] }) {
-  const { tenant_ref: ref, status, result, duration_ms, expires_at, turn_id } = invocation;
+  const { status, result, duration_ms, expires_at, turn_id } = invocation;
   return (
     <div className="with-aside">
       <Card title="Call">
@@ -55,13 +55,7 @@ function Details({ invocation }: { invocation: Schemas['Invocation'] }) {
         <div className="padded">
           <Facts
             facts={{
-              Tenant: (
-                <Link to="/tenants/$ref" params={{ ref }}>
-                  {ref}
-                </Link>
-              ),
-              Shopper: invocation.user_id,
-              Asked: <ShopperMessage invocation={invocation} />,
+              ...originOf(invocation),
               When: formatMoment(invocation.created_at),
               Duration: duration_ms === null ? null : formatDuration(duration_ms),
               Attempts: invocation.attempts,

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 
-export interface Span {
+interface Span {
   text: string;
   removed: boolean;
 }
