@@ -66,5 +66,5 @@ export function checkUrl(
 }
 
 function invalidUrl(message: string): ServiceError {
-  return new ServiceError(422, 'invalid_url', message, { errors: [{ path: 'url', message }] });
+  return new ServiceError(422, 'invalid_url', message, { errors: [{ path: '/url', message }] });
 }

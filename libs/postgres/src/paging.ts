@@ -69,9 +69,9 @@ function groupFilters(query: Knex.QueryBuilder): Knex.QueryBuilder {
 
 function checkLimit(limit: number): number {
   if (Number.isInteger(limit) && limit >= 1 && limit <= maxLimit) return limit;
-  const message = `must be a whole number from 1 to ${maxLimit}`;
-  throw new ServiceError(422, 'invalid_request', `The limit ${message}.`, {
-    errors: [{ path: 'limit', message }],
+  const message = `limit must be a whole number from 1 to ${maxLimit}`;
+  throw new ServiceError(422, 'invalid_request', `The ${message}.`, {
+    errors: [{ path: '/limit', message }],
   });
 }
 

@@ -34,6 +34,7 @@ export interface ResolvedTenant {
 
 type Binding = Omit<ResolvedTenant, 'catalog'> & { catalogDigest: string };
 
+const maxPartners = 1000;
 const maxTenants = 100_000;
 const maxCatalogCharacters = 256 * 1024 * 1024;
 
@@ -47,6 +48,8 @@ export class TenantDirectory {
     maxSize: maxCatalogCharacters,
     sizeCalculation: sizeOf,
   });
+  /** By their JSON, so that a fleet's bindings share one copy of their partner. */
+  readonly #partners = new LRUCache<string, Binding['partner']>({ max: maxPartners });
 
   /** Only a service that calls partners' servers asks for them, since they hold the tokens. */
   constructor(host: Host, { withServers }: { withServers: boolean }) {
@@ -106,7 +109,14 @@ export class TenantDirectory {
         this.#catalogs.set(digest, { digest, tools: new Map(tools.map((tool) => [tool.name, tool])) });
       }
     }
-    return { tenant: tenant!, partner: { ...partner!, limits: partner!.limits! }, servers, catalogDigest };
+    return { tenant: tenant!, partner: this.#shared(partner!), servers, catalogDigest };
+  }
+
+  #shared(partner: Partner) {
+    const json = JSON.stringify(partner);
+    const shared = this.#partners.get(json) ?? { ...partner, limits: partner.limits! };
+    this.#partners.set(json, shared);
+    return shared;
   }
 }
 

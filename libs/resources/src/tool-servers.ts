@@ -103,6 +103,29 @@ export const ServerHealthResource = resource<ServerHealth>(
   },
 );
 
+export type ToolChanges = Record<'added' | 'removed' | 'changed', string[]>;
+
+const ToolChangesResource = resource<ToolChanges>(
+  { title: 'ToolChanges', description: "How a catalog changed, by the server's own names." },
+  {
+    added: texts('Tools that are new.', ['check_stock']),
+    removed: texts('Tools that are gone, or now skipped.', []),
+    changed: texts('Tools with another description, schema or annotation.', []),
+  },
+);
+
+export const ServerEventResource = resource<
+  ServerHealth & { affected_tenants: number; tenants_on_host: number; tools?: ToolChanges | undefined }
+>(
+  { title: 'ServerEvent', description: 'One of the servers that an event concerns, and how far it reaches.' },
+  {
+    ...ServerHealthResource.fields,
+    affected_tenants: count('The merchants that were known to be affected when the event was made.', 100),
+    tenants_on_host: count("The partner's merchants with a server on the same host.", 10_000),
+    tools: nullable(ToolChangesResource),
+  },
+);
+
 export const PolicyResource = resource<Policy>(
   { title: 'Policy', description: "One tool's settings for all of a partner's tenants." },
   {

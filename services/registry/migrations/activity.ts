@@ -28,8 +28,10 @@ export const activity: Migration = {
       -- What a partner was last told about something that many merchants share.
       create table registry.event_topics (
         topic text primary key,
-        state text not null,
-        expires_at timestamptz not null
+        type text,
+        told_at timestamptz,
+        times integer,
+        expires_at timestamptz not null default 'epoch'
       );
 
       create table registry.webhooks (

@@ -15,7 +15,7 @@ export const jobs: Migration = {
         due_at timestamptz,
         lease_token uuid
       );
-      create index on registry.jobs (due_at) where due_at is not null;
+      create index on registry.jobs (partner_id, due_at) where due_at is not null;
       create index on registry.jobs (partner_id, created_at);
 
       -- What a job has yet to do: a server to register, or the one with server_id to refresh or move.

@@ -17,6 +17,7 @@ export const settings = z.object({
   TOOLYARD_TOOL_TIMEOUT_MS: setting.integer(30_000),
   TOOLYARD_MAX_TOOL_TIMEOUT_MS: setting.integer(300_000),
   TOOLYARD_MAX_SERVERS_PER_TENANT: setting.integer(100),
+  TOOLYARD_MAX_POLICIES_PER_PARTNER: setting.integer(10_000),
   TOOLYARD_REFRESH_INTERVAL_MS: setting.integer(6 * 3_600_000),
   TOOLYARD_DISCOVERIES_PER_HOST: setting.integer(16),
   TOOLYARD_MAX_IMPORT_LINES: setting.integer(100_000),

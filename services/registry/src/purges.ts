@@ -47,6 +47,9 @@ const spent: Record<string, string> = {
   // A sender that has been down for longer than this may have a batch counted twice, or bring back an erased event.
   report_batches: `created_at < now() - interval '3 days'`,
   erasures: `pending_followers = '{}' and created_at < now() - interval '3 days'`,
+  deletions: `created_at < now() - interval '1 hour' and not exists (
+    select from registry.jobs where partner_id = deletions.partner_id and due_at is not null
+      and created_at <= deletions.created_at)`,
   jobs: `status = 'draft' and created_at < now() - interval '1 hour'`,
   catalogs: `used_at < now() - interval '1 hour'
     and not exists (select from registry.tool_servers where catalog_id = catalogs.id)`,

@@ -1,8 +1,13 @@
 // Checks on what callers send. No message quotes a value, which may be a token in the wrong field.
 import { type Json, parseJson } from '@toolyard/json';
 import { isId } from '@toolyard/postgres';
-import { type FieldError, ServiceError } from '@toolyard/service-error';
+import { ServiceError } from '@toolyard/service-error';
 import { z } from 'zod';
+
+const maxFaults = 10;
+
+/** For text that must be kept whatever it holds, such as what a server said. */
+export const storable = (value: string): string => value.toWellFormed().replaceAll('\0', '\uFFFD');
 
 /** Text that PostgreSQL stores unchanged, of at most `max` code points. */
 export function text(max: number, min = 1): z.ZodString {
@@ -12,10 +17,7 @@ export function text(max: number, min = 1): z.ZodString {
   return z
     .string({ error: ({ input }) => (input === undefined ? 'is required' : 'must be text') })
     .refine(fits, `must have ${min} to ${max} characters`)
-    .refine(
-      (value) => value.isWellFormed() && !value.includes('\0'),
-      'must not hold NUL or a lone surrogate',
-    );
+    .refine((value) => value === storable(value), 'must not hold NUL or a lone surrogate');
 }
 
 export function wholeNumber(min: number, max: number): z.ZodNumber {
@@ -30,34 +32,48 @@ export const url = text(2048).trim();
 export const authToken = (min: number): z.ZodString =>
   text(8192, min).regex(/^[ -~]*$/, 'must be printable ASCII, since it travels in a header');
 
-export function invalidRequest(errors: FieldError | FieldError[], subject = 'request'): ServiceError {
-  const all = [errors].flat();
-  const causes = all.slice(0, 5).map(({ path, message }) => `${path} ${message}`.trim());
-  return new ServiceError(422, 'invalid_request', `The ${subject} is not valid: ${causes.join('; ')}.`, {
-    errors: all,
-  });
+interface Fault {
+  path: PropertyKey[];
+  /** What follows the field's name, such as `is required`. */
+  message: string;
 }
 
-export function parseRequest<Value>(schema: z.ZodType<Value>, request: unknown, subject?: string): Value {
+function refusal(faults: Fault[], subject: string) {
+  const errors = faults.slice(0, maxFaults).map(({ path, message }) => ({
+    path: path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join(''),
+    message: `${path.join('.')} ${message}`.trim(),
+  }));
+  const causes = errors.map(({ message }) => message).join('; ');
+  return new ServiceError(422, 'invalid_request', `The ${subject} is not valid: ${causes}.`, { errors });
+}
+
+/** `field` has dots between its levels. */
+export function invalidRequest(field: string, message: string): ServiceError {
+  return refusal([{ path: field.split('.'), message }], 'request');
+}
+
+export function parseRequest<Value>(schema: z.ZodType<Value>, request: unknown, subject = 'request'): Value {
   const result = schema.safeParse(request);
   if (result.success) return result.data;
-  throw invalidRequest(
-    result.error.issues.map(({ path, message }) => ({ path: path.join('.'), message })),
-    subject,
-  );
+  throw refusal(result.error.issues, subject);
 }
 
-export function parseJsonField(path: string, json: string): Json {
+export function parseJsonField(field: string, json: string): Json {
   try {
     return parseJson(json);
   } catch {
-    throw invalidRequest({ path, message: 'must be JSON' });
+    throw invalidRequest(field, 'must be JSON');
   }
 }
 
 /** A malformed id becomes one that no row has, so that it is not found like any other. */
 export function asId(id: string): string {
   return isId(id) ? id : '00000000-0000-0000-0000-000000000000';
+}
+
+/** Likewise for a ref that no tenant can have. */
+export function asRef(ref: string): string {
+  return ref === storable(ref) ? ref : '';
 }
 
 export function notFound(what: string): ServiceError {

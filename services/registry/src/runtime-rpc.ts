@@ -23,7 +23,7 @@ export function runtimeRpc(
       const state = await getTenantState(db, request);
       return {
         tenant: toTenant(state),
-        partner: toPartner(state.partner),
+        partner: toPartner({ ...state.partner, allowed_origins: [] }),
         catalog_digest: (await tenantCatalogs.of(state)).digest,
         servers: request.with_servers ? state.servers.map(toBinding) : [],
       };

@@ -32,6 +32,7 @@ import { registryPurges, sweep } from './purges.ts';
 import { runtimeRpc } from './runtime-rpc.ts';
 import { Keyring } from './secrets/keyring.ts';
 import { assertSecretsOpen, rewrapSecrets } from './secrets/stored-secrets.ts';
+import { tellSummaries } from './server-events/tell-summaries.ts';
 import { Discoverer } from './servers/discoverer.ts';
 import { toolServerRpc } from './servers/rpc.ts';
 import { startScheduledRefresh } from './servers/scheduled-refresh.ts';
@@ -42,6 +43,7 @@ import { tenantRpc } from './tenants/rpc.ts';
 export { settleTool } from './catalogs/settle-tool.ts';
 
 const upkeepEveryMs = 60_000;
+const summarizeEveryMs = 10_000;
 
 function assemble(settings: Settings, keyring: Keyring, host: Host): Parts {
   const { db, log } = host;
@@ -93,6 +95,7 @@ export const service: Service<Settings> = {
       repeat({ name: 'resanitize', everyMs: upkeepEveryMs, log }, (signal) =>
         resanitizeCatalogs(parts, signal),
       ),
+      repeat({ name: 'summarize health', everyMs: summarizeEveryMs, log }, () => tellSummaries(db)),
       repeat({ name: 'sweep', everyMs: upkeepEveryMs, log }, () => sweep(db)),
     ];
     for (const task of upkeep) host.own(task, () => task.stop());

@@ -150,6 +150,26 @@ describe('tenants', () => {
     expect([await refs('ÉPI'), await refs('%'), await refs('5%')]).toEqual([['b', 'Épi-1'], [], ['5%']]);
   });
 
+  it('are not found by text that none can have', async () => {
+    const { partner_id } = await createPartner(platform);
+    const address = { partner_id, tenant_ref: 'a\0b', with_servers: false };
+    for (const call of [tenants.getTenant, tenants.deleteTenant, runtime.resolveTenant])
+      await expect(call(address)).rejects.toMatchObject(failure('tenant_not_found'));
+    await expect(tenants.listTenants({ partner_id, q: '\0' })).rejects.toMatchObject(
+      failure('invalid_request', /NUL/),
+    );
+  });
+
+  it("are resolved without their partner's origins, which may be as many as they are", async () => {
+    const north = await merchant();
+    await partners.updatePartner({ ...north, patch_json: '{"allowed_origins":["https://north.example"]}' });
+    expect((await north.resolve()).partner).toMatchObject({
+      allowed_hosts: ['127.0.0.1'],
+      allowed_origins: [],
+    });
+    expect((await partners.getPartner(north)).partner.allowed_origins).toEqual(['https://north.example']);
+  });
+
   it('are gone at once, leave an erasure for each follower, and return with a new id', async () => {
     const partner = await merchant();
     const [token, { tenant }] = [await userToken(partner), await partner.resolve()];
@@ -173,6 +193,14 @@ describe('tenants', () => {
     await tenants.eraseUser({ ...partner.address, user_id: 'ana' });
     await expectEnded(ana);
     expect((await partners.authenticate({ api_key: bo })).user_id).toBe('bo');
+  });
+
+  it("have a user's erasure listed before earlier deletions", async () => {
+    const [gone, north] = [await merchant(), await merchant()];
+    await tenants.deleteTenant(gone.address);
+    await tenants.eraseUser({ ...north.address, user_id: 'cy' });
+    const { erasures } = await runtime.listErasures({ follower: 'executor' });
+    expect(erasures.at(-1).user_id).toBeUndefined();
   });
 });
 

@@ -5,7 +5,10 @@ import { until } from '@toolyard/testing/until';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { failure, holdNextList, startRegistry } from './registry.ts';
 
-const registry = await startRegistry({ TOOLYARD_MAX_SERVERS_PER_TENANT: '3' });
+const registry = await startRegistry({
+  TOOLYARD_MAX_SERVERS_PER_TENANT: '3',
+  TOOLYARD_MAX_POLICIES_PER_PARTNER: '2',
+});
 const { platform, partners, tenants, servers, catalogs, runtime, activity, merchant, partnerWithServer } =
   registry;
 afterAll(() => platform.stop());
@@ -158,6 +161,16 @@ describe('catalogs', () => {
     await expect(servers.deletePolicy(key)).rejects.toMatchObject(failure('policy_not_found'));
   });
 
+  it("follow no other partner's policy, and policies stop at their limit", async () => {
+    const [north, stranger] = [await merchant(), await merchant()];
+    const disable = (name: string) =>
+      servers.putPolicy({ ...stranger, label: 'Storefront', name, settings_json: '{"enabled":false}' });
+    for (const name of ['get_order', 'place_cart', 'get_order']) await disable(name);
+    await expect(disable('refund_order')).rejects.toMatchObject(failure('too_many_policies', /2/));
+    expect(await stranger.callable('get_order')).toBeUndefined();
+    expect(await north.callable('get_order')).toBeDefined();
+  });
+
   it('keep the digits of a 64-bit number in an approval rule', async () => {
     const north = await merchant();
     await north.configure('refund_order', {
@@ -174,6 +187,7 @@ describe('catalogs', () => {
       { timeout_ms: 300_001 },
       { retry: 'always' },
       { bind: { sku: 'tenant' } },
+      { bind: { ['__proto__']: 'user_id' } },
       { approval: { when: { type: 7 } } },
       { enable: true },
     ];
@@ -181,6 +195,9 @@ describe('catalogs', () => {
       await expect(configure('place_cart', settings)).rejects.toMatchObject(
         failure('invalid_request', Object.keys(settings)[0]),
       );
+    await expect(configure('place_cart', { bind: { 'a/b': 'tenant' } })).rejects.toMatchObject({
+      errors: [{ path: '/bind/a~1b', message: 'bind.a/b must be user_id' }],
+    });
     await expect(configure('teleport', {})).rejects.toMatchObject(failure('tool_not_found'));
   });
 
@@ -282,28 +299,6 @@ describe('refreshing', () => {
 });
 
 describe('health', () => {
-  it("makes one event of a host's outage, and one of its end", async () => {
-    const partner = await partnerWithServer();
-    const fleet = await Promise.all(['a', 'b', 'c'].map((tenant_ref) => partner.register({ tenant_ref })));
-    for (const status of ['unreachable', 'healthy', 'unreachable']) {
-      for (const some of [fleet.slice(0, 2), fleet.slice(2)])
-        await runtime.reportHealth({
-          findings: some.map(({ server }) => ({
-            server_id: server.id,
-            revision: 1,
-            status,
-            catalog_stale: false,
-          })),
-        });
-    }
-    expect(await eventTypes(partner)).toEqual([
-      'tool_server.unhealthy',
-      'tool_server.recovered',
-      'tool_server.unhealthy',
-    ]);
-    expect((await servers.listServerHealth({ ...partner, status: 'unreachable' })).data).toHaveLength(3);
-  });
-
   it('ignores findings about an earlier token or a server that is gone', async () => {
     const north = await merchant();
     await north.register({ auth_token: 'token-south' });

@@ -4,6 +4,8 @@ import type { Knex } from 'knex';
 import { v7 } from 'uuid';
 import { type Origin, originColumns } from './origin.ts';
 
+export type NewEvent = Origin & EventReport;
+
 const columns = { ...originColumns, id: 'uuid', type: 'text', data_json: 'text' } as const;
 
 /** The time in a UUIDv7. */
@@ -13,7 +15,7 @@ const millisecondsOf = (id: string) => Number.parseInt(id.replace('-', '').slice
  * Adds events to the feed and queues their deliveries. Do it late in a transaction: writers take turns from here
  * until they commit, so ids rise in the order of commits and a partner who polls `after` one skips none.
  */
-export async function addEvents(trx: Knex.Transaction, events: (Origin & EventReport)[]): Promise<void> {
+export async function addEvents(trx: Knex.Transaction, events: NewEvent[]): Promise<void> {
   if (events.length === 0) return;
   await trx.raw(`select pg_advisory_xact_lock(hashtext('toolyard.registry.events'))`);
   const newest = await trx<{ id: string }>('registry.events').orderBy('id', 'desc').first('id');

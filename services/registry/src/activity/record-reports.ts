@@ -1,16 +1,14 @@
 import type { Report, ReportBatch } from '@toolyard/contracts';
 import { isId, rowSet } from '@toolyard/postgres';
 import type { Knex } from 'knex';
-import { invalidRequest } from '../requests.ts';
+import { invalidRequest, storable } from '../requests.ts';
 import { addAuditEntries } from './audit.ts';
 import { addEvents } from './events.ts';
 import { originColumns } from './origin.ts';
 
 type DatedReport = Report & { created_at: Date };
 
-// One report that PostgreSQL refused would block its sender's outbox for good.
-const storable = (text: string | undefined) => text?.replaceAll('\0', '\uFFFD');
-
+// One report that PostgreSQL refused would block its sender's outbox for good, so odd ones are mended or dropped.
 async function unseenReports(trx: Knex.Transaction, batches: ReportBatch[]): Promise<DatedReport[]> {
   const { rows } = await trx.raw<{ rows: { id: string }[] }>(
     'insert into registry.report_batches (id) select unnest(?::uuid[]) order by 1 on conflict do nothing returning id',
@@ -22,7 +20,7 @@ async function unseenReports(trx: Knex.Transaction, batches: ReportBatch[]): Pro
     .filter(({ partner_id, tenant_id }) => isId(partner_id) && (tenant_id === undefined || isId(tenant_id)))
     .map((report) => ({
       ...report,
-      user_id: storable(report.user_id),
+      user_id: report.user_id && storable(report.user_id),
       created_at: report.created_at ?? new Date(),
     }));
 }
@@ -80,8 +78,7 @@ async function addUsage(trx: Knex.Transaction, reports: DatedReport[]) {
 
 /** Stores each batch once. Answers whether any held an event. */
 export async function recordReports(db: Knex, batches: ReportBatch[]): Promise<boolean> {
-  if (!batches.every(({ id }) => isId(id)))
-    throw invalidRequest({ path: 'batches.id', message: 'must be a UUID' });
+  if (!batches.every(({ id }) => isId(id))) throw invalidRequest('batches.id', 'must be a UUID');
   return db.transaction(async (trx) => {
     const unseen = await unseenReports(trx, batches);
     if (unseen.length === 0) return false;
@@ -90,7 +87,7 @@ export async function recordReports(db: Knex, batches: ReportBatch[]): Promise<b
     await addAuditEntries(
       trx,
       reports.flatMap(({ audit, ...origin }) =>
-        audit ? { ...origin, ...audit, target: storable(audit.target)! } : [],
+        audit ? { ...origin, ...audit, target: storable(audit.target) } : [],
       ),
     );
     const events = reports.flatMap(({ event, ...origin }) => (event ? { ...origin, ...event } : []));

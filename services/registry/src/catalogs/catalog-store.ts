@@ -9,6 +9,7 @@ import type { CallContext, Client } from '@toolyard/rpc';
 import type { Knex } from 'knex';
 import { LRUCache } from 'lru-cache';
 import { digestOf } from '../digest.ts';
+import { fingerprintsJsonOf } from './tool-changes.ts';
 
 /** What a server listed, under the label that it was registered with. */
 interface ToolList {
@@ -119,7 +120,7 @@ export class CatalogStore {
       skipped: [...skipped, ...(JSON.parse(list.skipped_json) as SkippedTool[])],
     });
     await this.#db('registry.catalogs')
-      .insert({ id, rules_version, ...list, sanitized_json })
+      .insert({ id, rules_version, ...list, sanitized_json, fingerprints_json: fingerprintsJsonOf(tools) })
       .onConflict('id')
       .merge({ used_at: this.#db.fn.now() });
     return id;

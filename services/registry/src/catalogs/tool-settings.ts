@@ -8,6 +8,12 @@ const maxSettingsLength = 64 * 1024;
 
 const rule = z.custom<Json>((value) => isJsonObject(value) || typeof value === 'boolean');
 
+// zod drops this one key in silence, which would leave the argument in the model's hands.
+const bind = z
+  .unknown()
+  .refine((value) => !isJsonObject(value) || !Object.hasOwn(value, '__proto__'), 'must not name __proto__')
+  .pipe(z.record(text(200), z.literal('user_id', 'must be user_id')));
+
 const settingsSchema = (maxTimeoutMs: number) =>
   z.strictObject({
     enabled: z.boolean('must be true or false').nullish(),
@@ -23,7 +29,7 @@ const settingsSchema = (maxTimeoutMs: number) =>
       .array(z.enum(['chat', 'task'], 'must be chat or task'))
       .transform((contexts) => [...new Set(contexts)].sort())
       .nullish(),
-    bind: z.record(text(200), z.literal('user_id', 'must be user_id')).nullish(),
+    bind: bind.nullish(),
     expose_result: z.boolean('must be true or false').nullish(),
   });
 
@@ -37,15 +43,11 @@ export async function parseSettingsPatch(
   partnerId: string,
 ): Promise<SettingsPatch> {
   if (json.length > maxSettingsLength)
-    throw invalidRequest({
-      path: 'settings',
-      message: `must be at most ${maxSettingsLength} characters of JSON`,
-    });
+    throw invalidRequest('settings', `must be at most ${maxSettingsLength} characters of JSON`);
   const patch = parseRequest(settingsSchema(maxTimeoutMs), parseJsonField('settings', json));
   if (isJsonObject(patch.approval)) {
     const fault = await findSchemaFault(stringifyJson(patch.approval.when), partnerId);
-    if (fault)
-      throw invalidRequest({ path: 'approval.when', message: `is not a usable JSON Schema (${fault})` });
+    if (fault) throw invalidRequest('approval.when', `is not a usable JSON Schema (${fault})`);
   }
   return patch;
 }

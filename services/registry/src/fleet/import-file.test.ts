@@ -37,7 +37,6 @@ describe('a CSV file', () => {
 
   it.each([
     [Buffer.from(`\uFEFF${header}`, 'utf16le'), /not UTF-8/],
-    [Buffer.from(`${header}\n1,Café,u,t`, 'latin1'), /not UTF-8/],
     ['ref,label,url,token', /missing: auth_token\)/],
     [`${header},Ref`, /column ref twice/],
     [header + '\na,b,c,d'.repeat(11), /at most 10 lines/],

@@ -14,17 +14,17 @@ const maxLinesAboveHeader = 50;
 const maxLinesInRecord = 50;
 const maxLineLength = 64 * 1024;
 const tooLong = `The line is longer than ${maxLineLength} characters.`;
+export const notUtf8 = 'is not UTF-8: save the file again, as "CSV UTF-8" in a spreadsheet';
 
 const refusal = (detail: string) => new ServiceError(422, 'invalid_import', detail);
 const lettersOf = (heading: string) => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 const columnOf = (heading: string) => columns.find((column) => lettersOf(column) === lettersOf(heading));
 
+/** Bytes that are not UTF-8 become U+FFFD, which fails a line only if it is in a field that is used. */
 function decode(content: Uint8Array) {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(content);
-  } catch {
-    throw refusal('The file is not UTF-8. Save it again as UTF-8, such as "CSV UTF-8" in a spreadsheet.');
-  }
+  const text = new TextDecoder().decode(content);
+  if (text.startsWith('\uFFFD\uFFFD')) throw refusal(`The file ${notUtf8}.`);
+  return text;
 }
 
 function readJsonLine(text: string) {

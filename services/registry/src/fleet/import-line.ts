@@ -5,16 +5,18 @@ import { ServiceError } from '@toolyard/service-error';
 import { z } from 'zod';
 import { authToken, label, parseRequest, tenantRef, url } from '../requests.ts';
 import type { Keyring } from '../secrets/keyring.ts';
-import type { ImportEntry } from './import-file.ts';
+import { type ImportEntry, notUtf8 } from './import-file.ts';
 import type { NewLine } from './job-store.ts';
 
 const wholeNumberAsText = (value: unknown) =>
   typeof value === 'bigint' || Number.isSafeInteger(value) ? String(value) : value;
 
+const decoded = (field: z.ZodString) => field.refine((value) => !value.includes('\uFFFD'), notUtf8);
+
 const merchant = z.object({
-  ref: z.preprocess(wholeNumberAsText, tenantRef),
-  label,
-  url,
+  ref: z.preprocess(wholeNumberAsText, decoded(tenantRef)),
+  label: decoded(label),
+  url: decoded(url),
   auth_token: authToken(1).trim(),
   enable_tools: z.union([z.boolean(), z.stringbool()], 'must be true, false, yes, no, 1 or 0').nullish(),
 });

@@ -1,7 +1,7 @@
 import type { Job, LineError } from '@toolyard/contracts';
 import { rowSet } from '@toolyard/postgres';
 import type { Knex } from 'knex';
-import { asId, notFound } from '../requests.ts';
+import { asId, notFound, storable } from '../requests.ts';
 
 export interface JobRow {
   id: string;
@@ -42,7 +42,10 @@ const lineColumns = {
   auth_token: 'text',
   enable_tools: 'boolean',
 } as const;
-const maxErrorsShown = 10_000;
+// A running job is polled, so its whole list waits for its end.
+const maxErrorsWhileRunning = 1000;
+const errorsPerQuery = 2000;
+const maxDetailLength = 500;
 
 export async function addLines(db: Knex, jobId: string, lines: NewLine[]): Promise<void> {
   if (lines.length === 0) return;
@@ -59,9 +62,24 @@ export async function addLineErrors(db: Knex, jobId: string, errors: LineError[]
     rowSet(
       db,
       { line: 'integer', ref: 'text', code: 'text', detail: 'text' },
-      errors.map((error) => ({ ...error, detail: error.detail.replaceAll('\0', '') })),
+      errors.map((error) => ({ ...error, detail: storable(error.detail.slice(0, maxDetailLength)) })),
     ),
   ]);
+}
+
+async function listErrors(db: Knex, { id, status, failed }: Omit<Job, 'errors'>) {
+  const wanted = status === 'completed' ? failed : Math.min(failed, maxErrorsWhileRunning);
+  const errors: LineError[] = [];
+  for (let start = 0; start < wanted; start += errorsPerQuery) {
+    const rows = await db('registry.job_errors')
+      .where({ job_id: id })
+      .where('line', '>', errors.at(-1)?.line ?? 0)
+      .orderBy('line')
+      .limit(Math.min(wanted - start, errorsPerQuery))
+      .select<LineError[]>('line', 'ref', 'code', 'detail');
+    errors.push(...rows.map((row) => ({ ...row, ref: row.ref ?? undefined })));
+  }
+  return errors;
 }
 
 export async function getJob(db: Knex, partnerId: string, jobId: string): Promise<Job> {
@@ -70,10 +88,5 @@ export async function getJob(db: Knex, partnerId: string, jobId: string): Promis
     .whereNot({ status: 'draft' })
     .first<Job | undefined>('id', 'status', 'total', 'succeeded', 'failed', 'created_at');
   if (!job) throw notFound('import');
-  const errors = await db('registry.job_errors')
-    .where({ job_id: job.id })
-    .orderBy('line')
-    .limit(Math.min(job.failed, maxErrorsShown))
-    .select<LineError[]>('line', 'ref', 'code', 'detail');
-  return { ...job, errors: errors.map((error) => ({ ...error, ref: error.ref ?? undefined })) };
+  return { ...job, errors: await listErrors(db, job) };
 }

@@ -11,7 +11,8 @@ import { internal } from '@toolyard/rpc';
 import { hasCode, ServiceError } from '@toolyard/service-error';
 import type { Host } from '@toolyard/service-host';
 import { Counter } from 'prom-client';
-import { getPartner } from '../partners/partner-store.ts';
+import { fairShare } from '../fair-share.ts';
+import { getPartner, type PartnerRow } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import { notFound } from '../requests.ts';
 import type { Registration } from '../servers/findings.ts';
@@ -20,13 +21,13 @@ import { type ServerRow, takeTicket } from '../servers/server-store.ts';
 import { addLineErrors, type JobRow, type LineRow } from './job-store.ts';
 
 interface Round {
-  partner_id: string;
-  allowed_hosts: string[];
+  partner: PartnerRow;
   ticket: number;
   signal: AbortSignal;
 }
 
-const concurrentJobs = 8;
+const concurrentJobs = 64;
+const jobsPerPartner = 2;
 const linesPerRound = 100;
 
 /** The platform's own trouble is no fault of a line, which is tried again. */
@@ -35,18 +36,18 @@ const isPassing = (error: unknown) =>
   hasCode(error, 'unavailable', 'overloaded', 'cancelled', 'deadline_exceeded');
 
 async function registerLines({ discoverer, keyring, servers }: Parts, lines: LineRow[], round: Round) {
-  const { partner_id, allowed_hosts, ticket, signal } = round;
+  const { partner, ticket, signal } = round;
   const discoveries = lines.map(async (line): Promise<Registration> => {
     const fields = { label: line.label!, auth_token: keyring.open('job_lines', line.id, line.auth_token!) };
     const discovery = await discoverer.discover(
-      { ...fields, url: line.url!, ticket, allowed_hosts, bulk: true },
+      { ...fields, url: line.url!, ticket, partner, bulk: true },
       { signal },
     );
     const enable_tools = line.enable_tools ?? undefined;
     return {
       kind: 'registered',
       ...fields,
-      partner_id,
+      partner_id: partner.id,
       tenant_ref: line.ref,
       enable_tools,
       ticket: line.ticket,
@@ -58,7 +59,7 @@ async function registerLines({ discoverer, keyring, servers }: Parts, lines: Lin
   return Promise.allSettled(discoveries.map(async (registration) => servers.store(await registration)));
 }
 
-async function refreshLines(parts: Parts, lines: LineRow[], { allowed_hosts, ticket, signal }: Round) {
+async function refreshLines(parts: Parts, lines: LineRow[], { partner, ticket, signal }: Round) {
   const rows = await parts.db<ServerRow>('registry.tool_servers').whereIn(
     'id',
     lines.map(({ server_id }) => server_id!),
@@ -70,7 +71,7 @@ async function refreshLines(parts: Parts, lines: LineRow[], { allowed_hosts, tic
       return refreshServer(
         parts,
         server,
-        { cause: 'job', ticket, allowed_hosts, url: url ?? undefined },
+        { cause: 'job', ticket, partner, url: url ?? undefined },
         { signal },
       );
     }),
@@ -88,8 +89,8 @@ async function runRound(parts: Parts, job: JobRow, lease: Lease): Promise<Record
     .where('job_id', job_id)
     .orderBy('line')
     .limit(linesPerRound);
-  const { allowed_hosts } = await getPartner(db, partner_id);
-  const round = { partner_id, allowed_hosts, ticket: await takeTicket(db), signal: lease.signal };
+  const partner = await getPartner(db, partner_id);
+  const round = { partner, ticket: await takeTicket(db), signal: lease.signal };
   setMaxListeners(0, lease.signal);
   const outcomes = await (lines[0]?.server_id ? refreshLines : registerLines)(parts, lines, round);
 
@@ -132,6 +133,7 @@ export function startJobs(parts: Parts, host: Host): LeaseWorker {
   const leases = host.own(new Leases<JobRow>(db, { table: 'registry.jobs', log }), (held) => held.stop());
   const worker = startLeaseWorker(leases, {
     concurrency: concurrentJobs,
+    where: fairShare(leases.table, 'partner', jobsPerPartner),
     async run(job, lease) {
       try {
         for (const [outcome, count] of Object.entries(await runRound(parts, job, lease)))

@@ -17,7 +17,7 @@ import {
 import { getTenant, ownerOf } from '../tenants/tenant-store.ts';
 import { addKey, authenticate, type KeyRow, toKey } from './key-store.ts';
 import { newPartner, partnerPatch } from './partner-fields.ts';
-import { getPartner, type PartnerRow, toPartner } from './partner-store.ts';
+import { getPartner, toPartner, type WholePartnerRow } from './partner-store.ts';
 
 const keyRequest = z.object({ user_id: userId.optional() });
 const tokenRequest = z.object({ user_id: userId, ttl_s: wholeNumber(1, 3600).default(900) });
@@ -41,7 +41,7 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
         const partner_id = newId();
         const [row] = await trx('registry.partners')
           .insert({ id: partner_id, ...fields })
-          .returning<PartnerRow[]>('*');
+          .returning<WholePartnerRow[]>('*');
         const { api_key } = await addKey(trx, { kind: 'partner', partner_id });
         await audit(trx, context, {
           partner_id,
@@ -53,11 +53,15 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
       });
     },
 
-    getPartner: async ({ partner_id }) => ({ partner: toPartner(await getPartner(db, partner_id)) }),
+    async getPartner({ partner_id }) {
+      const row = await db<WholePartnerRow>('registry.partners').where('id', asId(partner_id)).first();
+      if (!row) throw notFound('partner');
+      return { partner: toPartner(row) };
+    },
 
     async listPartners(request) {
       const page = await readPage(
-        db<PartnerRow>('registry.partners'),
+        db<WholePartnerRow>('registry.partners'),
         { by: 'id', direction: 'desc' },
         request,
       );
@@ -74,7 +78,7 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
         const [row] = await trx('registry.partners')
           .where('id', asId(partner_id))
           .update({ ...patch, limits })
-          .returning<PartnerRow[]>('*');
+          .returning<WholePartnerRow[]>('*');
         if (!row) throw notFound('partner');
         await audit(trx, context, {
           partner_id,
@@ -91,7 +95,7 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
       const { user_id } = parseRequest(keyRequest, request);
       const { tenant_ref } = request;
       if (user_id !== undefined && tenant_ref === undefined)
-        throw invalidRequest({ path: 'user_id', message: "belongs only on a tenant's key" });
+        throw invalidRequest('user_id', "belongs only on a tenant's key");
       return db.transaction(async (trx) => {
         const scope = await keyScope(trx, request);
         const made = await addKey(trx, { ...scope, user_id });

@@ -3,6 +3,7 @@ import { checkUrl } from '@toolyard/egress';
 import type { CallContext, Client } from '@toolyard/rpc';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { CatalogStore } from '../catalogs/catalog-store.ts';
+import type { PartnerRow } from '../partners/partner-store.ts';
 import type { Discovery } from './findings.ts';
 
 interface Inquiry {
@@ -11,10 +12,10 @@ interface Inquiry {
   hash_label?: boolean;
   url: string;
   auth_token: string;
-  allowed_hosts: string[];
+  partner: PartnerRow;
   protocol_version?: string;
   transport?: string;
-  /** Bulk work takes turns at each host. A partner who waits for the answer does not queue behind it. */
+  /** A partner's bulk work takes turns at each host. A caller who waits for the answer does not queue behind it. */
   bulk: boolean;
 }
 
@@ -23,7 +24,7 @@ export class Discoverer {
   readonly #discovery: Client<typeof DiscoveryServiceDefinition>;
   readonly #catalogs: CatalogStore;
   readonly #perHost: number;
-  readonly #hosts = new Map<string, { limit: LimitFunction; users: number }>();
+  readonly #queues = new Map<string, { limit: LimitFunction; users: number }>();
 
   constructor(discovery: Client<typeof DiscoveryServiceDefinition>, catalogs: CatalogStore, perHost: number) {
     this.#discovery = discovery;
@@ -32,35 +33,32 @@ export class Discoverer {
   }
 
   async discover(
-    { ticket, label, hash_label = false, bulk, ...request }: Inquiry,
+    { ticket, label, hash_label = false, bulk, partner, ...endpoint }: Inquiry,
     context: CallContext,
   ): Promise<Discovery> {
-    const { host } = checkUrl(request.url, request.allowed_hosts, 'tool server');
+    const { allowed_hosts } = partner;
+    const { host } = checkUrl(endpoint.url, allowed_hosts, 'tool server');
     const ask = async () => {
       const { tools_json, skipped, protocol_version, transport } = await this.#discovery.discoverTools(
-        request,
+        { ...endpoint, allowed_hosts },
         context,
       );
       const catalog = await this.#catalogs.store(
-        {
-          label,
-          hash_label,
-          tools_json,
-          skipped_json: JSON.stringify(skipped),
-        },
+        { label, hash_label, tools_json, skipped_json: JSON.stringify(skipped) },
         context,
       );
-      return { ticket, url: request.url, protocol_version, transport, catalog };
+      return { ticket, url: endpoint.url, protocol_version, transport, catalog };
     };
     if (!bulk) return ask();
 
-    const queue = this.#hosts.get(host) ?? { limit: pLimit(this.#perHost), users: 0 };
-    this.#hosts.set(host, queue);
+    const key = partner.id + host;
+    const queue = this.#queues.get(key) ?? { limit: pLimit(this.#perHost), users: 0 };
+    this.#queues.set(key, queue);
     queue.users++;
     try {
       return await queue.limit(ask);
     } finally {
-      if (--queue.users === 0) this.#hosts.delete(host);
+      if (--queue.users === 0) this.#queues.delete(key);
     }
   }
 }

@@ -4,6 +4,7 @@ import type { HealthFinding } from '@toolyard/contracts';
 import { newId } from '@toolyard/postgres';
 import type { CallContext } from '@toolyard/rpc';
 import type { Catalog } from '../catalogs/catalog-store.ts';
+import { storable } from '../requests.ts';
 import type { Keyring } from '../secrets/keyring.ts';
 import type { ServerRow } from './server-store.ts';
 
@@ -76,8 +77,7 @@ function withStatus(
   detail: string | undefined,
   now: Date,
 ): ServerRow {
-  const status_detail =
-    status === 'healthy' ? null : (detail?.slice(0, maxDetailLength).replaceAll('\0', '') ?? null);
+  const status_detail = status === 'healthy' || !detail ? null : storable(detail.slice(0, maxDetailLength));
   return {
     ...row,
     status,
@@ -95,6 +95,7 @@ function recheckAt({ status_changed_at }: ServerRow, { now, refreshIntervalMs }:
 function discovered({ ticket, catalog, ...endpoint }: Discovery, { now, refreshIntervalMs }: Circumstances) {
   return {
     ...endpoint,
+    host: new URL(endpoint.url).host,
     catalog_id: catalog.id,
     namespace: catalog.namespace,
     hash_label: catalog.hash_label,

@@ -2,6 +2,7 @@ import type { Policy, ToolServerServiceDefinition } from '@toolyard/contracts';
 import { canonicalJson } from '@toolyard/json';
 import { readPage } from '@toolyard/postgres';
 import type { Handlers } from '@toolyard/rpc';
+import { ServiceError } from '@toolyard/service-error';
 import type { Knex } from 'knex';
 import { z } from 'zod';
 import { audit } from '../activity/audit.ts';
@@ -24,6 +25,11 @@ async function raiseRevision(trx: Knex.Transaction, partnerId: string) {
   if (!raised) throw notFound('partner');
 }
 
+async function assertWithinLimit(trx: Knex.Transaction, partner_id: string, limit: number) {
+  if (await trx('registry.policies').where({ partner_id }).offset(limit).first('name'))
+    throw new ServiceError(422, 'too_many_policies', `A partner may have at most ${limit} policies.`);
+}
+
 export function policiesRpc({ db, changes, settings }: Parts): PolicyHandlers {
   return {
     async putPolicy(request, context) {
@@ -42,6 +48,7 @@ export function policiesRpc({ db, changes, settings }: Parts): PolicyHandlers {
           .onConflict(['partner_id', 'label', 'name'])
           .merge(['settings_json', 'updated_at'])
           .returning<Policy[]>(columns);
+        await assertWithinLimit(trx, partner_id, settings.TOOLYARD_MAX_POLICIES_PER_PARTNER);
         await audit(trx, context, {
           partner_id,
           action: 'policy.updated',

@@ -2,6 +2,7 @@ import type { CallContext } from '@toolyard/rpc';
 import { hasCode, ServiceError } from '@toolyard/service-error';
 import { holdSafeguards, type Safeguards } from '../catalogs/safeguards.ts';
 import { readByTool, writeByTool } from '../catalogs/tool-settings.ts';
+import type { PartnerRow } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import type { Discovery } from './findings.ts';
 import { type ServerRow, takeTicket } from './server-store.ts';
@@ -11,7 +12,7 @@ interface RefreshOptions {
   cause: 'request' | 'job' | 'schedule';
   /** Taken before the row's server is asked. */
   ticket: number;
-  allowed_hosts: string[];
+  partner: PartnerRow;
   /** Moves the server there, if its token is accepted. */
   url?: string | undefined;
 }
@@ -45,7 +46,7 @@ export async function refreshServer(
   attempt = 1,
 ): Promise<ServerRow> {
   const { db, discoverer, keyring, servers } = parts;
-  const { cause, ticket, allowed_hosts, url = seen.url } = options;
+  const { cause, ticket, partner, url = seen.url } = options;
   const moving = url !== seen.url;
   const inquiry = {
     ticket,
@@ -53,7 +54,7 @@ export async function refreshServer(
     hash_label: seen.hash_label,
     url,
     auth_token: keyring.open('tool_servers', seen.id, seen.auth_token),
-    allowed_hosts,
+    partner,
     // A partner's own refresh probes afresh, which is how a server's newer revision is found.
     ...(cause === 'schedule' && { protocol_version: seen.protocol_version, transport: seen.transport }),
     bulk: cause !== 'request',

@@ -14,6 +14,7 @@ import { getPartner } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import { authToken, label, notFound, parseRequest, tenantRef, url } from '../requests.ts';
 import { getTenant } from '../tenants/tenant-store.ts';
+import { recordDeletion } from './deletions.ts';
 import { policiesRpc } from './policies-rpc.ts';
 import { refreshServer } from './refresh-server.ts';
 import { getServer, type ServerRow, takeTicket, toServerHealth } from './server-store.ts';
@@ -55,13 +56,13 @@ export function toolServerRpc(parts: Parts): Handlers<typeof ToolServerServiceDe
 
     async registerToolServer(request, caller) {
       const { tenant_ref, label, url, auth_token, enable_tools } = parseRequest(registerRequest, request);
-      const { id: partner_id, allowed_hosts } = await getPartner(db, request.partner_id);
+      const partner = await getPartner(db, request.partner_id);
       const ticket = await takeTicket(db);
       const discovery = await discoverer.discover(
-        { ticket, label, url, auth_token, allowed_hosts, bulk: false },
+        { ticket, label, url, auth_token, partner, bulk: false },
         caller,
       );
-      const fields = { partner_id, tenant_ref, label, auth_token, enable_tools };
+      const fields = { partner_id: partner.id, tenant_ref, label, auth_token, enable_tools };
       const { before, after } = await servers.store({
         kind: 'registered',
         ...fields,
@@ -74,8 +75,8 @@ export function toolServerRpc(parts: Parts): Handlers<typeof ToolServerServiceDe
 
     async refreshToolServer(request, context) {
       const seen = await getServer(db, request);
-      const { allowed_hosts } = await getPartner(db, seen.partner_id);
-      const options = { cause: 'request', ticket: await takeTicket(db), allowed_hosts } as const;
+      const partner = await getPartner(db, seen.partner_id);
+      const options = { cause: 'request', ticket: await takeTicket(db), partner } as const;
       return { server: await toToolServer(await refreshServer(parts, seen, options, context)) };
     },
 
@@ -97,6 +98,7 @@ export function toolServerRpc(parts: Parts): Handlers<typeof ToolServerServiceDe
       changes.commit(async (trx, announce) => {
         const { id, partner_id, tenant_id, tenant_ref, label } = await getServer(trx, request);
         await trx('registry.tool_servers').where({ id }).delete();
+        await recordDeletion(trx, request, label);
         const owner = { partner_id, tenant_id, tenant_ref };
         await audit(trx, context, { ...owner, action: 'tool_server.deleted', target: id, detail: { label } });
         announce({ partner_id, tenant_ref });

@@ -8,7 +8,7 @@ import type { Parts } from '../parts.ts';
 import { isServerFault, refreshServer } from './refresh-server.ts';
 import { type ServerRow, takeTicket } from './server-store.ts';
 
-const concurrency = 64;
+const concurrency = 256;
 const inFlightPerPartner = 8;
 
 /** Refreshes each server when it comes due. Storing the outcome sets the next time and ends the lease. */
@@ -27,12 +27,12 @@ export function startScheduledRefresh(parts: Parts, host: Host): LeaseWorker {
     concurrency,
     where: fairShare(leases.table, 'partner', inFlightPerPartner),
     async run(server, { signal }) {
-      const { allowed_hosts } = await getPartner(db, server.partner_id);
+      const partner = await getPartner(db, server.partner_id);
       try {
         await refreshServer(
           parts,
           server,
-          { cause: 'schedule', ticket: await takeTicket(db), allowed_hosts },
+          { cause: 'schedule', ticket: await takeTicket(db), partner },
           { signal },
         );
         refreshes.inc({ outcome: 'succeeded' });

@@ -15,6 +15,8 @@ export interface StoredServer {
   /** Another of the tenant's servers had this label's namespace first, so this one's is hashed for good. */
   hash_label: boolean;
   url: string;
+  /** The URL's host and port, which share their outages. */
+  host: string;
   /** Sealed. */
   auth_token: string;
   revision: number;
@@ -41,6 +43,11 @@ export interface ServerRow extends StoredServer {
   lease_token: string | null;
 }
 
+export interface Transition {
+  before: ServerRow | undefined;
+  after: ServerRow;
+}
+
 const columns: Required<ColumnTypes<ServerRow>> = {
   id: 'uuid',
   partner_id: 'uuid',
@@ -50,6 +57,7 @@ const columns: Required<ColumnTypes<ServerRow>> = {
   namespace: 'text',
   hash_label: 'boolean',
   url: 'text',
+  host: 'text',
   auth_token: 'text',
   revision: 'integer',
   protocol_version: 'text',

@@ -5,10 +5,11 @@ import type { Knex } from 'knex';
 import { addAuditEntries, auditEntry, type NewAuditEntry } from '../activity/audit.ts';
 import type { Parts } from '../parts.ts';
 import { notFound } from '../requests.ts';
+import { tellTransitions } from '../server-events/tell-transitions.ts';
 import type { TenantAddress } from '../tenants/tenant-store.ts';
+import { assertNotDeletedSince } from './deletions.ts';
 import { applyFinding, createServer, type Finding, type Registration, type Update } from './findings.ts';
-import { addServerEvents, type Transition } from './server-events.ts';
-import { putServers, type ServerRow } from './server-store.ts';
+import { putServers, type ServerRow, type Transition } from './server-store.ts';
 
 type Dependencies = Pick<Parts, 'catalogs' | 'changes' | 'keyring' | 'settings'>;
 
@@ -79,7 +80,7 @@ export class ServerWriter {
     });
   }
 
-  /** `after` is `before` itself when the finding was out of date. Fails with `tool_server_not_found`. */
+  /** `after` is `before` itself when the finding was out of date. Fails if the server has been deleted. */
   async store(finding: Finding): Promise<Transition> {
     const outcome = await this.#batcher.add(finding);
     if (outcome instanceof ServiceError) throw outcome;
@@ -94,15 +95,15 @@ export class ServerWriter {
   }
 
   async #write(trx: Knex.Transaction, announce: (change: Change) => void, findings: Finding[]) {
-    const tenantIds = await claimTenants(
-      trx,
-      findings.filter((finding) => finding.kind === 'registered'),
-    );
+    const registrations = findings.filter((finding) => finding.kind === 'registered');
+    const tenantIds = await claimTenants(trx, registrations);
     const serverIds = findings.filter((finding) => finding.kind !== 'registered').map(serverIdOf);
     const locked = await trx<ServerRow>('registry.tool_servers')
       .whereRaw('tenant_id = any(?) or id = any(?)', [[...tenantIds.values()], serverIds])
       .orderBy('id')
       .forNoKeyUpdate();
+    // This undoes the tenants that were just created, and the batcher then finds the registration at fault.
+    await assertNotDeletedSince(trx, registrations);
     const rows = new Map(locked.map((row) => [row.id, row]));
 
     const transitions: Transition[] = [];
@@ -126,7 +127,7 @@ export class ServerWriter {
         Array.from(changedIds, (id) => rows.get(id)!),
       );
     await addAuditEntries(trx, entries);
-    await addServerEvents(trx, transitions);
+    await tellTransitions(trx, transitions);
     return outcomes;
   }
 

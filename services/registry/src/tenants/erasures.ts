@@ -14,7 +14,7 @@ export async function addErasure(db: Knex, tenant_id: string, user_id?: string):
 
 function pendingFor(db: Knex, follower: string) {
   if (!followers.includes(follower))
-    throw invalidRequest({ path: 'follower', message: `must be one of ${followers.join(', ')}` });
+    throw invalidRequest('follower', `must be one of ${followers.join(', ')}`);
   return db('registry.erasures').whereRaw(`pending_followers <> '{}' and ? = any(pending_followers)`, [
     follower,
   ]);
@@ -23,7 +23,8 @@ function pendingFor(db: Knex, follower: string) {
 export async function listErasures(db: Knex, follower: string): Promise<Erasure[]> {
   const rows: Erasure[] = await pendingFor(db, follower)
     .select('id', 'tenant_id', 'user_id', 'created_at')
-    .orderBy('id')
+    // An end user's is promised within seconds, so it does not wait behind a fleet's deletion.
+    .orderByRaw('user_id is null, id')
     .limit(erasuresPerList);
   return rows.map((row) => ({ ...row, user_id: row.user_id ?? undefined }));
 }

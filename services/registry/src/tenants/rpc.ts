@@ -7,6 +7,7 @@ import { builtinNames } from '../catalogs/builtins.ts';
 import { getPartner } from '../partners/partner-store.ts';
 import type { Parts } from '../parts.ts';
 import { parseRequest, tenantRef, text, userId } from '../requests.ts';
+import { recordDeletion } from '../servers/deletions.ts';
 import { addErasure } from './erasures.ts';
 import { getTenant, ownerOf, type TenantRow, toTenant } from './tenant-store.ts';
 
@@ -22,6 +23,7 @@ const putRequest = z.object({
       `may name only ${builtinNames.join(', ')}`,
     ),
 });
+const listRequest = z.object({ q: text(200, 0).optional() });
 const eraseRequest = z.object({ user_id: userId });
 
 export function tenantRpc({ db, changes }: Parts): Handlers<typeof TenantServiceDefinition> {
@@ -54,10 +56,11 @@ export function tenantRpc({ db, changes }: Parts): Handlers<typeof TenantService
     getTenant: async (request) => ({ tenant: toTenant(await getTenant(db, request)) }),
 
     async listTenants(request) {
+      const { q } = parseRequest(listRequest, request);
       const { id: partner_id } = await getPartner(db, request.partner_id);
       const tenants = db<TenantRow>('registry.tenants').where({ partner_id });
-      if (request.q) {
-        const prefix = `${request.q.toLowerCase().replace(/[\\%_]/g, '\\$&')}%`;
+      if (q) {
+        const prefix = `${q.toLowerCase().replace(/[\\%_]/g, '\\$&')}%`;
         tenants.whereRaw('(lower_ref like ? or lower_name like ?)', [prefix, prefix]);
       }
       const page = await readPage(tenants, { by: 'ref' }, request);
@@ -68,6 +71,7 @@ export function tenantRpc({ db, changes }: Parts): Handlers<typeof TenantService
       changes.commit(async (trx, announce) => {
         const { tenant_id, ...address } = ownerOf(await getTenant(trx, request));
         await trx('registry.tenants').where({ id: tenant_id }).delete();
+        await recordDeletion(trx, address);
         await addErasure(trx, tenant_id);
         await audit(trx, context, { ...address, action: 'tenant.deleted', target: tenant_id });
         announce(address);

@@ -1,8 +1,8 @@
 import type { Tenant } from '@toolyard/contracts';
 import type { Knex } from 'knex';
 import { builtinSwitches } from '../catalogs/builtins.ts';
-import type { PartnerRow } from '../partners/partner-store.ts';
-import { asId, notFound } from '../requests.ts';
+import { partnerColumns, type PartnerRow } from '../partners/partner-store.ts';
+import { asId, asRef, notFound } from '../requests.ts';
 import type { StoredServer } from '../servers/server-store.ts';
 
 export interface TenantRow {
@@ -48,7 +48,7 @@ export function ownerOf({ id, partner_id, ref }: TenantRow): TenantAddress & { t
 
 export async function getTenant(db: Knex, { partner_id, tenant_ref }: TenantAddress): Promise<TenantRow> {
   const row = await db<TenantRow>('registry.tenants')
-    .where({ partner_id: asId(partner_id), ref: tenant_ref })
+    .where({ partner_id: asId(partner_id), ref: asRef(tenant_ref) })
     .first();
   if (!row) throw notFound('tenant');
   return row;
@@ -59,12 +59,13 @@ export async function getTenantState(
   { partner_id, tenant_ref }: TenantAddress,
 ): Promise<TenantState> {
   const { rows } = await db.raw<{ rows: TenantState[] }>(
-    `select tenants.*, to_json(partners) as partner, (
+    `select tenants.*, to_json(partner) as partner, (
        select coalesce(json_agg(tool_servers order by id), '[]') from registry.tool_servers where tenant_id = tenants.id
      ) as servers
-     from registry.tenants join registry.partners on partners.id = tenants.partner_id
+     from registry.tenants join (select ${partnerColumns.join()} from registry.partners) as partner
+       on partner.id = tenants.partner_id
      where tenants.partner_id = ? and tenants.ref = ?`,
-    [asId(partner_id), tenant_ref],
+    [asId(partner_id), asRef(tenant_ref)],
   );
   if (!rows[0]) throw notFound('tenant');
   return rows[0];
