@@ -12,6 +12,10 @@ it('keeps the digits of an integer that a double cannot hold', () => {
   expect(stringifyJson(parseJson(text))).toBe(text);
 });
 
+it('keeps them when the integer is written with a fraction of zeros', () => {
+  expect(parseJson('[9007199254740993.00, 7.0]')).toEqual([9007199254740993n, 7]);
+});
+
 it('leaves safe integers and long fractions as numbers', () => {
   expect(parseJson('[9007199254740991, 12345678901234567.5, 1e30]')).toEqual([
     2 ** 53 - 1,

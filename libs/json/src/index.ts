@@ -14,8 +14,10 @@ const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 // BigInt takes more than linear time to read or write digits, and no id is nearly this long.
 const maxIntegerDigits = 1000;
 
-function isUnsafeInteger(token: string): boolean {
-  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+/** Decimal types write an integer with a fraction of zeros. */
+function markIfUnsafe(token: string): string {
+  const digits = /^(-?\d+)(?:\.0+)?$/.exec(token)?.[1];
+  return digits && !Number.isSafeInteger(Number(digits)) ? `"${mark}${digits}"` : token;
 }
 
 function reviveInteger(_key: string, value: unknown): unknown {
@@ -31,10 +33,8 @@ export function parseJson(text: string): Json {
   // Parsing first also proves that every string ends, which keeps the scan below linear.
   const value = JSON.parse(text) as Json;
   if (!longNumber.test(text)) return value;
-  const marked = text.replace(stringOrNumber, (token) =>
-    isUnsafeInteger(token) ? `"${mark}${token}"` : token,
-  );
-  return marked.length === text.length ? value : (JSON.parse(marked, reviveInteger) as Json);
+  const marked = text.replace(stringOrNumber, markIfUnsafe);
+  return marked === text ? value : (JSON.parse(marked, reviveInteger) as Json);
 }
 
 export function stringifyJson(value: unknown, { indent }: { indent?: number } = {}): string {
@@ -67,4 +67,15 @@ function sortKeys(value: unknown): unknown {
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A number such as 1e999 reads as Infinity, which would pass as a number and then be written as null. */
+export function holdsInfinity(root: Json): boolean {
+  const pending = [root];
+  for (const value of pending) {
+    if (value === Infinity || value === -Infinity) return true;
+    if (typeof value === 'object' && value !== null)
+      for (const member of Object.values(value)) pending.push(member);
+  }
+  return false;
 }

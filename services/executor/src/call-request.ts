@@ -1,6 +1,13 @@
 import { hash } from 'node:crypto';
 import type { InvokeRequest } from '@toolyard/contracts';
-import { canonicalJson, isJsonObject, type Json, type JsonObject, parseJson } from '@toolyard/json';
+import {
+  canonicalJson,
+  holdsInfinity,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+} from '@toolyard/json';
 import { isId } from '@toolyard/postgres';
 import { ServiceError } from '@toolyard/service-error';
 import { invalidArguments } from '@toolyard/tool-kit';
@@ -57,17 +64,6 @@ export function readCallRequest(request: InvokeRequest, maxArgumentsBytes: numbe
   if (!isJsonObject(value)) throw invalidArguments([{ path: '', message: 'they must be a JSON object' }]);
   if (holdsInfinity(value)) throw invalidArguments([{ path: '', message: 'a number is too large' }]);
   return value;
-}
-
-/** A number such as 1e999 reads as Infinity, which would pass as a number and then be sent as null. */
-function holdsInfinity(root: Json): boolean {
-  const pending = [root];
-  for (const value of pending) {
-    if (value === Infinity || value === -Infinity) return true;
-    if (typeof value === 'object' && value !== null)
-      for (const member of Object.values(value)) pending.push(member);
-  }
-  return false;
 }
 
 /** Equal for two requests that ask for the same thing, whatever the order of their keys. */
