@@ -117,16 +117,18 @@ export function orchestratorRpc(
 
     async *streamTurn(request, context) {
       const lookup = await lookupFor(request, context);
-      const stream = new UiStream(lookup.forEndUser);
+      let isFirst = true;
+      const stream = new UiStream(lookup.forEndUser, request.cursor);
       for await (const view of followTurn(
         backends,
         await resumeIfAnswered(await lookup.turn(request)),
         context.signal,
       )) {
-        const chunks_json = stream.advance(view);
+        const message = { chunks_json: stream.advance(view), cursor: stream.cursor };
         if (!isUnderWay(view.turn.status))
-          return yield { chunks_json, turn: toTurn(view.turn, view.invocations, lookup.forEndUser) };
-        if (chunks_json.length > 0) yield { chunks_json };
+          return yield { ...message, turn: toTurn(view.turn, view.invocations, lookup.forEndUser) };
+        if (isFirst || message.chunks_json.length > 0) yield message;
+        isFirst = false;
       }
     },
 

@@ -2,6 +2,7 @@
 import type { Invocation } from '@toolyard/contracts';
 import type { UIMessageChunk } from 'ai';
 import { asSeenByUser } from './present.ts';
+import { positionAt, type StreamPosition } from './stream-position.ts';
 import {
   type Call,
   callsOf,
@@ -16,35 +17,35 @@ import {
 /** Reasoning is never sent: it can quote results that the end user may not see. */
 export class UiStream {
   readonly #forEndUser: boolean;
+  readonly #at: StreamPosition;
   #chunks: string[] = [];
-  #started = false;
-  /** The steps before this one have been sent whole. */
-  #stepIndex = 0;
-  #inStep = false;
-  #text: { id: string; length: number } | undefined;
-  readonly #closedTexts = new Set<string>();
-  readonly #calls = new Map<string, 'called' | 'waiting' | 'answered'>();
 
-  constructor(forEndUser: boolean) {
+  constructor(forEndUser: boolean, cursor?: string) {
     this.#forEndUser = forEndUser;
+    this.#at = positionAt(cursor);
+  }
+
+  get cursor(): string {
+    return JSON.stringify(this.#at);
   }
 
   /** The chunks for what has happened since the last call, as JSON. */
   advance(view: TurnView): string[] {
     const { id, session_id, status, transcript, draft } = view.turn;
     this.#chunks = [];
-    if (!this.#started)
+    if (!this.#at.started)
       this.#send({ type: 'start', messageId: id, messageMetadata: { session_id, turn_id: id } });
-    this.#started = true;
+    this.#at.started = true;
 
-    for (const step of transcript.steps.slice(this.#stepIndex)) {
+    for (const step of transcript.steps.slice(this.#at.stepIndex)) {
       const isLast = step === transcript.steps.at(-1);
       if (!this.#sendStep(step, view) && isLast) break;
       this.#finishStep();
-      this.#stepIndex++;
+      this.#at.stepIndex++;
+      this.#at.calls = {};
     }
     if (!isUnderWay(status)) this.#finish(view);
-    else if (draft && this.#stepIndex === transcript.steps.length) this.#sendText(draft.id, draft.text);
+    else if (draft && this.#at.stepIndex === transcript.steps.length) this.#sendText(draft.id, draft.text);
     return this.#chunks;
   }
 
@@ -53,15 +54,15 @@ export class UiStream {
     this.#sendText(step.id, textOf(step));
     this.#closeText();
     const calls = callsOf([step]).filter(({ name }) => name !== 'finish_turn');
-    for (const call of calls) if (!this.#calls.has(call.id)) this.#sendInput(call);
+    for (const call of calls) if (!this.#at.calls[call.id]) this.#sendInput(call);
     for (const call of calls)
-      if (this.#calls.get(call.id) !== 'answered') this.#sendOutput(call, invocations.get(call.id));
-    return calls.every(({ id }) => this.#calls.get(id) === 'answered');
+      if (this.#at.calls[call.id] !== 'answered') this.#sendOutput(call, invocations.get(call.id));
+    return calls.every(({ id }) => this.#at.calls[id] === 'answered');
   }
 
   #sendInput({ id, name, runsOn, exposed, argumentsJson = '{}' }: Call) {
     this.#startStep();
-    this.#calls.set(id, 'called');
+    this.#at.calls[id] = 'called';
     this.#sendWith(
       {
         type: 'tool-input-available',
@@ -78,14 +79,14 @@ export class UiStream {
   #sendOutput(call: Call, found: Invocation | undefined) {
     const toolCallId = call.id;
     if (found && isWaiting(found)) {
-      if (found.status === 'awaiting_approval' && this.#calls.get(toolCallId) === 'called') {
+      if (found.status === 'awaiting_approval' && this.#at.calls[toolCallId] === 'called') {
         this.#send({ type: 'tool-approval-request', approvalId: toolCallId, toolCallId });
       }
-      this.#calls.set(toolCallId, 'waiting');
+      this.#at.calls[toolCallId] = 'waiting';
       return;
     }
     if (found ? found.status === 'running' : !call.result) return;
-    this.#calls.set(toolCallId, 'answered');
+    this.#at.calls[toolCallId] = 'answered';
 
     const invocation = found && this.#forEndUser ? asSeenByUser(found) : found;
     const status = invocation?.status ?? (call.result!.failed ? 'failed' : 'succeeded');
@@ -105,34 +106,34 @@ export class UiStream {
 
   /** A new id while a text is open means that the model's first attempt broke off. */
   #sendText(id: string, text: string) {
-    if (!text || this.#closedTexts.has(id)) return;
-    if (this.#text?.id !== id) {
+    if (!text || this.#at.closedTexts.includes(id)) return;
+    if (this.#at.openText?.id !== id) {
       this.#closeText();
       this.#startStep();
-      this.#text = { id, length: 0 };
+      this.#at.openText = { id, length: 0 };
       this.#send({ type: 'text-start', id });
     }
-    if (text.length <= this.#text.length) return;
-    this.#send({ type: 'text-delta', id, delta: text.slice(this.#text.length) });
-    this.#text.length = text.length;
+    if (text.length <= this.#at.openText.length) return;
+    this.#send({ type: 'text-delta', id, delta: text.slice(this.#at.openText.length) });
+    this.#at.openText.length = text.length;
   }
 
   #closeText() {
-    if (!this.#text) return;
-    this.#send({ type: 'text-end', id: this.#text.id });
-    this.#closedTexts.add(this.#text.id);
-    this.#text = undefined;
+    if (!this.#at.openText) return;
+    this.#send({ type: 'text-end', id: this.#at.openText.id });
+    this.#at.closedTexts.push(this.#at.openText.id);
+    this.#at.openText = undefined;
   }
 
   #startStep() {
-    if (!this.#inStep) this.#send({ type: 'start-step' });
-    this.#inStep = true;
+    if (!this.#at.inStep) this.#send({ type: 'start-step' });
+    this.#at.inStep = true;
   }
 
   #finishStep() {
     this.#closeText();
-    if (this.#inStep) this.#send({ type: 'finish-step' });
-    this.#inStep = false;
+    if (this.#at.inStep) this.#send({ type: 'finish-step' });
+    this.#at.inStep = false;
   }
 
   #finish({ turn: { id, status, outcome, transcript } }: TurnView) {
