@@ -28,7 +28,9 @@ export async function fetchInvocations(
 export function asSeenByUser(invocation: Invocation): Invocation {
   if (invocation.expose_result) return invocation;
   const { arguments_json, result_json, note, error, ...shown } = invocation;
-  return { ...shown, error: error && { code: error.code, detail: 'The call did not succeed.' } };
+  const detail =
+    shown.status === 'unknown' ? 'No answer came, so it may have happened.' : 'The call did not succeed.';
+  return { ...shown, error: error && { code: error.code, detail } };
 }
 
 export function toTurn(turn: TurnSummary, invocations: Invocations, forEndUser: boolean): Turn {
