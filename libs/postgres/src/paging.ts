@@ -67,9 +67,10 @@ function groupFilters(query: Knex.QueryBuilder): Knex.QueryBuilder {
   return query.clear('where').where((group) => void Object.assign(group, { _statements: filters }));
 }
 
+/** Asking for too much loses nothing: the cursor leads to the rest. */
 function checkLimit(limit: number): number {
-  if (Number.isInteger(limit) && limit >= 1 && limit <= maxLimit) return limit;
-  const message = `limit must be a whole number from 1 to ${maxLimit}`;
+  if (Number.isInteger(limit) && limit >= 1) return Math.min(limit, maxLimit);
+  const message = 'limit must be a whole number above 0';
   throw new ServiceError(422, 'invalid_request', `The ${message}.`, {
     errors: [{ path: '/limit', message }],
   });

@@ -4,7 +4,8 @@ import { ServiceError } from '@toolyard/service-error';
 const seconds = (ms: number) => Math.max(1, Math.ceil(ms / 1000));
 
 export function invalidRequest(path: string, message: string): ServiceError {
-  return new ServiceError(422, 'invalid_request', `${path} ${message}.`, { errors: [{ path, message }] });
+  const errors = [{ path: `/${path.replaceAll('.', '/')}`, message: `${path} ${message}` }];
+  return new ServiceError(422, 'invalid_request', `${path} ${message}.`, { errors });
 }
 
 export function rateLimited(detail: string, retryAfterMs = 0): ServiceError {
@@ -25,6 +26,12 @@ export function hostPaused(host: string, retryAfterMs: number): ServiceError {
 export function stopping(): ServiceError {
   const detail = 'The executor stopped before the call ended. Ask again with the same idempotency key.';
   return new ServiceError(503, 'unavailable', detail, { retryAfterSeconds: 1 });
+}
+
+export function erasedMeanwhile(owner: 'tenant' | 'user'): ServiceError {
+  return owner === 'tenant'
+    ? new ServiceError(404, 'tenant_not_found', 'The tenant was deleted before the call was sent.')
+    : new ServiceError(409, 'user_erased', 'The user was erased before the call was sent.');
 }
 
 export function invocationNotFound(): ServiceError {

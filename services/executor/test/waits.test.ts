@@ -180,7 +180,7 @@ describe("a turn's call", () => {
       refusal(404, 'invocation_not_found'),
     );
     await expect(submit({ content: [{ type: 'text' }] })).rejects.toMatchObject({
-      errors: [{ path: 'result.content.0.text' }],
+      errors: [{ path: '/result/content/0/text' }],
     });
     expect(textOf((await submit(textResult('Lisbon'))).invocation)).toBe('Lisbon');
     await expect(submit(textResult('Oslo'))).rejects.toMatchObject(refusal(409, 'invalid_state'));

@@ -6,7 +6,8 @@ const maxIdLength = 200;
 const maxKeyLength = 255;
 
 function invalid(path: string, message: string): ServiceError {
-  return new ServiceError(422, 'invalid_request', `The ${path} ${message}.`, { errors: [{ path, message }] });
+  const errors = [{ path: `/${path}`, message: `${path} ${message}` }];
+  return new ServiceError(422, 'invalid_request', `The ${path} ${message}.`, { errors });
 }
 
 export function checkId(path: 'user_id' | 'chat_id', id: string): string {

@@ -148,6 +148,6 @@ function invalidDeviceTool(cause: string, name?: string): ServiceError {
   const detail =
     name === undefined ? cause : `The device tool ${JSON.stringify(name.slice(0, 80))} is refused. ${cause}`;
   return new ServiceError(422, 'invalid_device_tool', detail, {
-    errors: [{ path: 'device_tools', message: cause }],
+    errors: [{ path: '/device_tools', message: cause }],
   });
 }
