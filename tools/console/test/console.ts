@@ -4,7 +4,8 @@ import { type Platform, type PlatformOptions, startPlatform } from '@toolyard/te
 import { startToolServer, type ToolServer } from '@toolyard/testing/tool-server';
 import type { Browser, Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
-import { accessibilityFaults, launchBrowser, openTab, type Tab, untilLoaded } from './browser.ts';
+import { launchBrowser } from '@toolyard/testing/chromium';
+import { accessibilityFaults, openTab, type Tab, untilLoaded } from './browser.ts';
 
 interface Scene extends Tab {
   platform: Platform;
