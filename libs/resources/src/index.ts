@@ -2,7 +2,7 @@ export * from './activity.ts';
 export * from './conversations.ts';
 export { BookingResource, HourlyStatsResource, InvocationResource } from './invocations.ts';
 export * from './partners.ts';
-export { anyObject, toolResultSchema, toolSettingsSchema } from './schemas.ts';
+export { anyObject, clearable, toolResultSchema, toolSettingsSchema } from './schemas.ts';
 export { enumSchema, page, present, type Shape } from './shape.ts';
 export { TenantResource } from './tenants.ts';
 export * from './tool-servers.ts';

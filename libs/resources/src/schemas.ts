@@ -22,6 +22,11 @@ export const toolResultSchema = Type.Object(
     structured_content: Type.Optional(
       Type.Unknown({ description: 'The result as data, if the tool gives any.' }),
     ),
+    output_schema_mismatch: Type.Optional(
+      Type.String({
+        description: "How the result breaks the tool's `outputSchema`. The tool ran all the same.",
+      }),
+    ),
   },
   { title: 'ToolResult', description: 'What a tool answered.' },
 );
@@ -39,8 +44,10 @@ export const approvalSchema = Type.Union(
   { title: 'Approval', description: 'Which calls wait for the partner to approve them.' },
 );
 
-const clearable = <Schema extends TSchema>(schema: Schema) =>
-  Type.Optional(Type.Union([schema, Type.Null()]));
+/** A field that may be left out, or be null. */
+export const clearable = <Schema extends TSchema>(
+  schema: Schema,
+): Type.TOptional<Type.TUnion<[Schema, Type.TNull]>> => Type.Optional(Type.Union([schema, Type.Null()]));
 
 export const toolSettingsSchema = Type.Object(
   {

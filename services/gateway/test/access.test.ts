@@ -24,7 +24,7 @@ function exampleOf(schema: any): unknown {
   if (schema.anyOf) return exampleOf(schema.anyOf[0]);
   if (schema.items) return [exampleOf(schema.items)];
   const names = Object.keys(schema.properties).filter(
-    (name) => schema.required?.includes(name) || ['text', 'content'].includes(name),
+    (name) => schema.required?.includes(name) || ['text', 'content', 'parts'].includes(name),
   );
   return Object.fromEntries(names.map((name) => [name, exampleOf(schema.properties[name])]));
 }

@@ -162,6 +162,34 @@ describe('a body', () => {
     expect(ok(await tenant.post('/keys/', '\uFEFF{"user_id":"ana"}', asCurlSends), 201).user_id).toBe('ana');
   });
 
+  it.each(['[1]', '"text"', '{"amount":1e999}'])('with the arguments %s reaches no server', async (given) => {
+    const { tenant, server } = await openShop();
+    const answer = await tenant.post(
+      '/invocations/',
+      `{"tool":"storefront__get_order","arguments":${given}}`,
+    );
+    expect([...refusal(answer), server.calls]).toEqual([422, 'invalid_tool_arguments', []]);
+  });
+
+  it('may be a tenant or a partner as it was read, with a change', async () => {
+    const { partner, tenant } = await openShop();
+    const renamed = { ...ok(await tenant.get('/')), name: 'Alder' };
+    expect(ok(await tenant.put('/', renamed))).toEqual(renamed);
+    const changed = { ...ok(await partner.get('/me/')), retention_days: 7 };
+    expect(ok(await adminClient(platform.url).patch(`/partners/${partner.id}/`, changed))).toEqual(changed);
+  });
+
+  it('has a fault named by a JSON Pointer, whichever service finds it', async () => {
+    const { tenant } = await openShop();
+    for (const path of ['/tokens/', '/sessions/', '/invocations/']) {
+      const body = {
+        user_id: 'x'.repeat(1000),
+        tool: path === '/invocations/' ? 'storefront__get_order' : undefined,
+      };
+      expect(ok(await tenant.post(path, body), 422).errors, path).toMatchObject([{ path: '/user_id' }]);
+    }
+  });
+
   it('past the limit is refused with the limit, whether or not its length is stated', async () => {
     const partner = await createPartner(platform.url);
     const text = JSON.stringify({ name: 'x'.repeat(4_000_000) });
@@ -191,7 +219,15 @@ describe('a query', () => {
     expect([first.data.length, second.data.length, second.next_cursor]).toEqual([2, 1, null]);
   });
 
+  it('may ask for more rows than a page holds', async () => {
+    const { partner, tenant } = await openShop();
+    ok(await tenant.invoke('get_order'));
+    for (const list of ['tenants', 'invocations', 'tool-servers', 'keys'])
+      expect(ok(await partner.get(`/${list}/?limit=1000`)).data, list).toHaveLength(1);
+  });
+
   it.each([
+    'events/?type=invocation.lost',
     'invocations/?limit=0',
     'invocations/?limit=many',
     'invocations/?status=lost',

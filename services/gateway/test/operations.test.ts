@@ -1,7 +1,9 @@
-import { connect } from 'node:net';
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { pipeline } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { startHost, StartupError } from '@toolyard/service-host';
-import { httpClient, ok } from '@toolyard/testing/http';
+import { httpClient, ok, sseData } from '@toolyard/testing/http';
 import { listenOnLoopback } from '@toolyard/testing/loopback';
 import { freePort } from '@toolyard/testing/ports';
 import { adminKey, testSettings } from '@toolyard/testing/settings';
@@ -20,7 +22,8 @@ const collector = await listenOnLoopback((request, response) => {
   });
 });
 afterAll(() => collector.close());
-const { platform, openShop } = await startWorld();
+const { platform, model, openShop, pauseMidReply } = await startWorld();
+type Shop = Awaited<ReturnType<typeof openShop>>;
 
 /** A second gateway in front of the same services, with settings of its own. */
 async function startGateway(settings: Record<string, string> = {}) {
@@ -162,6 +165,84 @@ describe('stopping', () => {
     slowCall!.result(textResult('Done.'));
     expect(ok(await slow).status).toBe('succeeded');
     await stopped;
+  });
+});
+
+describe('a stream that loses its orchestrator', () => {
+  /** A way to the orchestrator that can be cut, and a turn that streams through it. */
+  async function streamThroughRelay(shop: Shop, settings?: Record<string, string>) {
+    const sockets = new Set<Socket>();
+    const relay = createServer((near) => {
+      const far = connect(Number(platform.grpcAddress.split(':')[1]), '127.0.0.1');
+      sockets.add(near);
+      pipeline(near, far, near, () => sockets.delete(near));
+    }).listen(await freePort(), '127.0.0.1');
+    await once(relay, 'listening');
+    onTestFinished(() => void relay.close());
+    const address = `127.0.0.1:${(relay.address() as AddressInfo).port}`;
+    const { url } = await startGateway({ TOOLYARD_ORCHESTRATOR_ADDR: address, ...settings });
+
+    const turns = `/sessions/${ok(await shop.tenant.post('/sessions/', { user_id: 'ana' }), 201).id}/turns/`;
+    const { body, headers } = await fetch(url + tenantPath + turns, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${shop.partner.key}` },
+      body: JSON.stringify({ message: 'Go', stream: true }),
+    });
+    let text = '';
+    const ended = body!
+      .pipeThrough(new TextDecoderStream())
+      .pipeTo(new WritableStream({ write: (part) => void (text += part) }));
+    return {
+      relay,
+      events: () => ended.then(() => sseData(text)),
+      replay: async () =>
+        sseData((await shop.tenant.get(`${turns}${headers.get('x-turn-id')}/stream/`)).text),
+      async cutAfter(type: string) {
+        await until(() => text.includes(`"${type}"`));
+        for (const socket of sockets) socket.destroy();
+      },
+    };
+  }
+
+  it('goes on in the middle of a sentence', async () => {
+    const finish = pauseMidReply();
+    const { cutAfter, events } = await streamThroughRelay(await openShop());
+    await cutAfter('text-delta');
+    finish();
+    expect((await events()).map(({ type, delta }) => delta ?? type)).toEqual([
+      'start',
+      'start-step',
+      'text-start',
+      'One ',
+      'two.',
+      'text-end',
+      'finish-step',
+      'finish',
+    ]);
+  });
+
+  it('goes on in the middle of a call, with nothing lost or repeated', async () => {
+    let held: Responder | undefined;
+    const shop = await openShop({ onCall: (_call, respond) => (held = respond).hang() });
+    model.script = ({ results }) => (results.length > 0 ? 'Bought.' : [['storefront__place_cart']]);
+    const { cutAfter, events, replay } = await streamThroughRelay(shop);
+    await cutAfter('tool-input-available');
+    (await until(() => held)).result(textResult('Done.'));
+    const withoutDeltas = (all: { type: string }[]) => all.filter(({ type }) => type !== 'text-delta');
+    expect(withoutDeltas(await events())).toEqual(withoutDeltas(await replay()));
+  });
+
+  it('ends with an error if none comes back in time', async () => {
+    onTestFinished(pauseMidReply());
+    const { relay, cutAfter, events } = await streamThroughRelay(await openShop(), {
+      TOOLYARD_REATTACH_MS: '300',
+    });
+    relay.close();
+    await cutAfter('text-delta');
+    expect((await events()).at(-1)).toEqual({
+      type: 'error',
+      errorText: expect.stringContaining('did not answer'),
+    });
   });
 });
 

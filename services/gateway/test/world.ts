@@ -27,7 +27,19 @@ export async function startWorld(settings: Record<string, string> = {}) {
     return { server, partner, tenant, registration, signIn };
   }
 
-  return { platform, model, openShop };
+  /** Makes the model say "One ", and then "two." once the returned function is called. */
+  function pauseMidReply() {
+    let resume!: () => void;
+    const resumed = new Promise<void>((resolve) => (resume = resolve));
+    model.script = async function* () {
+      yield 'One ';
+      await resumed;
+      yield 'two.';
+    };
+    return resume;
+  }
+
+  return { platform, model, openShop, pauseMidReply };
 }
 
 export const refusal = ({ status, body }: { status: number; body?: { code?: string } }) => [

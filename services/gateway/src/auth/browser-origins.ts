@@ -47,7 +47,7 @@ export class BrowserOrigins {
   check({ kind, allowedOrigins }: Principal, { headers }: FastifyRequest, reply: FastifyReply): void {
     if (kind !== 'user') return;
     const { origin = '', host } = headers;
-    if (allowedOrigins.includes(origin)) share(reply, origin);
+    if (allowedOrigins.has(origin)) share(reply, origin);
     else if (headers['sec-fetch-site'] !== 'same-origin' && origin !== `http://${host}`)
       throw originNotAllowed();
   }

@@ -30,6 +30,7 @@ export class Keys {
   readonly #refused = new LRUCache<string, true>({ max: maxRemembered, ttl: 60_000 });
   /** Addresses that have just sent a wrong key. Their lookups take a slow lane, which delays nobody else's. */
   readonly #suspects = new LRUCache<string, true>({ max: maxRemembered, ttl: 1000 });
+  readonly #originsByPartner = new LRUCache<string, ReadonlySet<string>>({ max: maxRemembered });
   readonly #usualLane = pLimit(16);
   readonly #slowLane = pLimit(2);
 
@@ -61,7 +62,8 @@ export class Keys {
   async #lookUp(key: string, digest: string, { id: requestId, ip }: FastifyRequest): Promise<Principal> {
     const ask = async () => {
       try {
-        return toPrincipal(await this.#partners.authenticate({ api_key: key }, { requestId }));
+        const answer = await this.#partners.authenticate({ api_key: key }, { requestId });
+        return toPrincipal(answer, this.#sharedOrigins(answer));
       } catch (error) {
         if (!hasCode(error, 'invalid_key')) throw error;
         this.#refused.set(digest, true);
@@ -93,9 +95,18 @@ export class Keys {
       }),
     );
   }
+
+  /** A partner may list an origin for each merchant, so its cached tokens must not each hold a copy. */
+  #sharedOrigins({ partner_id, allowed_origins: listed }: AuthenticateResponse): ReadonlySet<string> {
+    const known = this.#originsByPartner.get(partner_id);
+    const origins = new Set(listed);
+    if (known?.size === origins.size && listed.every((origin) => known.has(origin))) return known;
+    this.#originsByPartner.set(partner_id, origins);
+    return origins;
+  }
 }
 
-function toPrincipal(answer: AuthenticateResponse): Principal {
+function toPrincipal(answer: AuthenticateResponse, allowedOrigins: ReadonlySet<string>): Principal {
   const { kind, key_id, partner_id, tenant_ref, user_id } = answer;
   if (kind === 'unspecified') throw new Error('The registry accepted a key of no known kind');
   return {
@@ -105,7 +116,7 @@ function toPrincipal(answer: AuthenticateResponse): Principal {
     tenantRef: tenant_ref,
     userId: user_id,
     endUser: kind === 'user' ? JSON.stringify([partner_id, tenant_ref, user_id]) : undefined,
-    allowedOrigins: answer.allowed_origins,
+    allowedOrigins,
     expiresAt: answer.expires_at?.getTime(),
   };
 }

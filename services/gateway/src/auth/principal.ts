@@ -12,13 +12,13 @@ export interface Principal {
   userId?: string | undefined;
   /** For a user token: the same for all of one user's tokens, and for nobody else's. */
   endUser?: string | undefined;
-  allowedOrigins: string[];
+  allowedOrigins: ReadonlySet<string>;
   /** In milliseconds since the epoch. */
   expiresAt?: number | undefined;
 }
 
-export const admin: Principal = { kind: 'admin', actor: 'admin', partnerId: '', allowedOrigins: [] };
-export const anyone: Principal = { kind: 'anyone', actor: '', partnerId: '', allowedOrigins: [] };
+export const admin: Principal = { kind: 'admin', actor: 'admin', partnerId: '', allowedOrigins: new Set() };
+export const anyone: Principal = { kind: 'anyone', actor: '', partnerId: '', allowedOrigins: new Set() };
 
 export const keyNames: Record<PrincipalKind, string> = {
   admin: 'the admin key',

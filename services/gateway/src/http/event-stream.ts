@@ -2,6 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { StreamTurnRequest, StreamTurnResponse } from '@toolyard/contracts';
 import type { ServiceError } from '@toolyard/service-error';
 import { explain } from './errors.ts';
+import { followTurn } from './follow-turn.ts';
 import type { Call } from './route.ts';
 
 /** Proxies drop a connection that says nothing for a minute, and a slow tool can take longer. */
@@ -18,11 +19,8 @@ export interface StreamWording {
  * Follows a turn as server-sent events. A failure before the first event is thrown, to become an HTTP error.
  * A caller who leaves ends the stream and not the turn. There is no backpressure, as a turn's output is capped.
  */
-export async function streamTurn(
-  { clients, context, host, request, reply }: Call,
-  turn: StreamTurnRequest,
-  wording: StreamWording,
-): Promise<void> {
+export async function streamTurn(call: Call, turn: StreamTurnRequest, wording: StreamWording): Promise<void> {
+  const { host, request, reply } = call;
   const response = reply.raw;
   const { socket } = request.raw;
   const left = new AbortController();
@@ -47,7 +45,7 @@ export async function streamTurn(
   }
 
   try {
-    for await (const message of clients.orchestrator.streamTurn(turn, { ...context, signal: left.signal })) {
+    for await (const message of followTurn(call, turn, left.signal)) {
       const events = wording.events(message);
       heartbeat ??= open();
       if (events.length > 0) response.write(events.map(frame).join(''));

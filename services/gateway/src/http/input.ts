@@ -1,5 +1,5 @@
 // What a caller sent, read and checked against a route's schemas.
-import { type Json, isJsonObject, parseJson, stringifyJson } from '@toolyard/json';
+import { holdsInfinity, isJsonObject, type Json, parseJson, stringifyJson } from '@toolyard/json';
 import { describeFault } from '@toolyard/json-schema';
 import { type FieldError, ServiceError } from '@toolyard/service-error';
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
@@ -25,9 +25,18 @@ const maxBytesToListFaults = 16_384;
 const maxFaults = 20;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function invalidRequest(errors: FieldError[]): ServiceError {
+/** A fault in a tool's arguments has the same code, whether it is found here or by the executor. */
+function invalidRequest(errors: FieldError[]): ServiceError {
   const detail = `The request is not valid: ${errors.map(({ message }) => message).join('; ')}.`;
-  return new ServiceError(422, 'invalid_request', detail, { errors });
+  const code = errors.every(({ path }) => path === '/arguments')
+    ? 'invalid_tool_arguments'
+    : 'invalid_request';
+  return new ServiceError(422, code, detail, { errors });
+}
+
+/** `field` has dots between its levels. */
+export function invalidField(field: string, fault: string): ServiceError {
+  return invalidRequest([{ path: `/${field.replaceAll('.', '/')}`, message: `${field} ${fault}` }]);
 }
 
 function refuse(faults: ErrorObject[]): ServiceError {
@@ -54,22 +63,32 @@ export function parseBody(bytes: Buffer): Json {
 
 /** A caller's JSON as the text that crosses a contract. */
 export function toJsonText(value: unknown, field: string): string {
+  let text: string;
   try {
-    return stringifyJson(value);
+    text = stringifyJson(value);
   } catch {
-    throw invalidRequest([{ path: `/${field}`, message: `${field} is nested too deeply` }]);
+    throw invalidField(field, 'is nested too deeply');
   }
+  if (text.includes('null') && holdsInfinity(value as Json))
+    throw invalidField(field, 'holds a number that is too large');
+  return text;
 }
 
-/** Null counts as absent in an optional field that gives it no meaning of its own. */
+/** Drops read-only fields, and null in an optional field that gives it no meaning of its own. */
 export function bodyReader(schema: TObject): (bytes: Buffer | undefined) => unknown {
   const optional = Object.entries(schema.properties).flatMap(([name, property]) =>
     schema.required?.includes(name) || takesNull(property) ? [] : name,
   );
+  const readOnly = Object.entries(schema.properties).flatMap(([name, property]) =>
+    'readOnly' in property ? name : [],
+  );
   let isValid: ValidateFunction | undefined;
   return (bytes) => {
     const body = bytes?.length ? parseBody(bytes) : {};
-    if (isJsonObject(body)) for (const name of optional) if (body[name] === null) delete body[name];
+    if (isJsonObject(body)) {
+      for (const name of optional) if (body[name] === null) delete body[name];
+      for (const name of readOnly) delete body[name];
+    }
     isValid ??= firstFault.compile(schema);
     if (isValid(body)) return body;
     const explain = (bytes?.length ?? 0) > maxBytesToListFaults ? isValid : everyFault.compile(schema);

@@ -70,7 +70,7 @@ export const mcpRoute = route({
 /** MCP requires this against DNS rebinding. */
 function checkOrigin({ request, principal }: Call) {
   const { origin } = request.headers;
-  if (origin === undefined || principal.allowedOrigins.includes(origin)) return;
+  if (origin === undefined || principal.allowedOrigins.has(origin)) return;
   if (!validateOriginHeader(origin, localhostAllowedOrigins()).ok) throw originNotAllowed();
 }
 

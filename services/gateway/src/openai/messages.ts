@@ -1,7 +1,8 @@
 import type { ChatMessage } from '@toolyard/contracts';
+import { clearable } from '@toolyard/resources';
 import { type Static, Type } from 'typebox';
-import { invalidRequest } from '../http/input.ts';
-import { clearable, optional, text } from '../routes/fields.ts';
+import { invalidField } from '../http/input.ts';
+import { optional, text } from '../routes/fields.ts';
 
 const words = text('What was said.', 'Where is my order?');
 
@@ -21,9 +22,7 @@ export function toChatMessages(messages: Static<typeof messageSchema>[]): ChatMe
     if (role === 'tool' || role === 'function') return [];
     const parts = Array.isArray(content) ? content : [{ type: 'text', text: content }];
     if (role === 'user' && parts.some(({ type }) => type !== 'text')) {
-      throw invalidRequest([
-        { path: `/messages/${index}/content`, message: `messages.${index}.content must be text only` },
-      ]);
+      throw invalidField(`messages.${index}.content`, 'must be text only');
     }
     const said = parts.flatMap((part) => part.text || []).join('\n');
     return said || role === 'user' ? [{ role: role === 'developer' ? 'system' : role, text: said }] : [];

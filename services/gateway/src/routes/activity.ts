@@ -10,7 +10,7 @@ import {
   WebhookResource,
 } from '@toolyard/resources';
 import { Type } from 'typebox';
-import { invalidRequest } from '../http/input.ts';
+import { invalidField } from '../http/input.ts';
 import { partnerPath, route } from '../http/route.ts';
 import { fields, optional, paging, text } from './fields.ts';
 
@@ -34,8 +34,7 @@ function readPeriod({ from, to }: { from?: string; to?: string }) {
   const read = (name: string, given: string | undefined, timeOfDay: string) => {
     if (given === undefined) return undefined;
     const date = new Date(given.includes(':') ? given : `${given}T${timeOfDay}Z`);
-    if (Number.isNaN(date.getTime()))
-      throw invalidRequest([{ path: `/${name}`, message: `${name} is not a time` }]);
+    if (Number.isNaN(date.getTime())) throw invalidField(name, 'is not a time');
     return date;
   };
   return { from: read('from', from, '00:00:00'), to: read('to', to, '23:59:59.999') };
@@ -100,7 +99,7 @@ export const activityRoutes = [
     path: `${partnerPath}/events/`,
     summary: 'Poll for events',
     query: fields({
-      type: optional(text('Keeps events of this type.', 'invocation.unknown')),
+      type: optional(eventType),
       after: optional(
         Type.String({ description: "An event's id: only later ones, oldest first, with none skipped." }),
       ),

@@ -1,8 +1,8 @@
-import { NewPartnerResource, page, PartnerResource, RewrapResource } from '@toolyard/resources';
+import { clearable, NewPartnerResource, page, PartnerResource, RewrapResource } from '@toolyard/resources';
 import { Type } from 'typebox';
 import { toJsonText } from '../http/input.ts';
 import { adminPath, route } from '../http/route.ts';
-import { clearable, count, fields, optional, paging, text, texts } from './fields.ts';
+import { count, fields, optional, paging, readOnly, text, texts } from './fields.ts';
 
 const name = text("The partner's name.", 'Example Commerce');
 const allowedHosts = texts(
@@ -83,6 +83,8 @@ export const adminRoutes = [
       allowed_origins: optional(allowedOrigins),
       retention_days: optional(count('How long arguments, results, conversations and events are kept.', 30)),
       limits: optional(limits),
+      id: readOnly,
+      created_at: readOnly,
     }),
     statuses: { 200: 'The partner as it now is.' },
     returns: PartnerResource,

@@ -1,7 +1,7 @@
 // What the AI SDK's stock chat transport sends and resumes.
 import { hash } from 'node:crypto';
 import { Type } from 'typebox';
-import { invalidRequest } from '../http/input.ts';
+import { invalidField } from '../http/input.ts';
 import { route, tenantPath } from '../http/route.ts';
 import { optional, text } from './fields.ts';
 import { sendUiMessageStream, uiMessageStream } from './ui-message-stream.ts';
@@ -9,11 +9,13 @@ import { sendUiMessageStream, uiMessageStream } from './ui-message-stream.ts';
 const uiMessage = Type.Object({
   id: optional(text("The client's id for the message.", 'message-1')),
   role: text('Who wrote it.', 'user'),
-  parts: Type.Array(
-    Type.Object({
-      type: text('Only text is read.', 'text'),
-      text: optional(text('What was said.', 'Where is my order?')),
-    }),
+  parts: optional(
+    Type.Array(
+      Type.Object({
+        type: text('Only text is read.', 'text'),
+        text: optional(text('What was said.', 'Where is my order?')),
+      }),
+    ),
   ),
 });
 
@@ -38,7 +40,7 @@ export const chatRoutes = [
     async handle(call) {
       const { id: chat_id, messages, trigger } = call.body;
       const last = messages.findLast(({ role }) => role === 'user');
-      if (!last) throw invalidRequest([{ path: '/messages', message: 'messages has no user message' }]);
+      if (!last?.parts) throw invalidField('messages', 'has no user message with `parts`');
       const message = last.parts.flatMap((part) => (part.type === 'text' && part.text) || []).join('\n');
       // An edited message keeps its id, so the text is part of what makes it the same.
       const sameMessage =

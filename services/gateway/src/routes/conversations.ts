@@ -1,6 +1,6 @@
 import { anyObject, page, SessionResource, TurnResource } from '@toolyard/resources';
 import { Type } from 'typebox';
-import { invalidRequest, toJsonText } from '../http/input.ts';
+import { invalidField, toJsonText } from '../http/input.ts';
 import { type Call, route, tenantPath } from '../http/route.ts';
 import { fields, flag, optional, paging, text } from './fields.ts';
 import { sendUiMessageStream, uiMessageStream } from './ui-message-stream.ts';
@@ -21,6 +21,7 @@ const turnOf = (call: Call & { params: { id: string; turn_id: string } }) => ({
   session_id: call.params.id,
   turn_id: call.params.turn_id,
 });
+const taskOf = (call: Call & { params: { id: string } }) => ({ ...asker(call), task_id: call.params.id });
 
 export const conversationRoutes = [
   route({
@@ -43,14 +44,13 @@ export const conversationRoutes = [
     returns: SessionResource,
     async handle(call) {
       const { user_id = call.principal.userId, device_tools: declared = [] } = call.body;
-      if (user_id === undefined) throw invalidRequest([{ path: '/user_id', message: 'user_id is required' }]);
+      if (user_id === undefined) throw invalidField('user_id', 'is required');
       const device_tools = declared.map(({ parameters, ...tool }) => ({
         ...tool,
         parameters_json: toJsonText(parameters, 'device_tools'),
       }));
-      return (
-        await call.clients.orchestrator.createSession({ ...asker(call), user_id, device_tools }, call.context)
-      ).session;
+      const opening = { ...asker(call), user_id, device_tools };
+      return (await call.clients.orchestrator.createSession(opening, call.context)).session;
     },
   }),
   route({
@@ -154,9 +154,7 @@ export const conversationRoutes = [
     access: ['partner', 'user'],
     statuses: { 200: 'The task.' },
     returns: TurnResource,
-    handle: async (call) =>
-      (await call.clients.orchestrator.getTask({ ...asker(call), task_id: call.params.id }, call.context))
-        .task,
+    handle: async (call) => (await call.clients.orchestrator.getTask(taskOf(call), call.context)).task,
   }),
   route({
     name: 'cancelTask',
@@ -166,8 +164,6 @@ export const conversationRoutes = [
     access: ['partner', 'user'],
     statuses: { 200: 'The cancelled task.' },
     returns: TurnResource,
-    handle: async (call) =>
-      (await call.clients.orchestrator.cancelTask({ ...asker(call), task_id: call.params.id }, call.context))
-        .task,
+    handle: async (call) => (await call.clients.orchestrator.cancelTask(taskOf(call), call.context)).task,
   }),
 ];

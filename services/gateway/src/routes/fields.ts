@@ -1,5 +1,5 @@
 // Pieces of request schemas that several routes share.
-import { type TProperties, type TSchema, Type } from 'typebox';
+import { type TProperties, Type } from 'typebox';
 
 /** An unknown field is refused, since a mistyped one would otherwise do nothing in silence. */
 export const fields = <Properties extends TProperties>(properties: Properties): Type.TObject<Properties> =>
@@ -19,13 +19,12 @@ export const count = (description: string, example: number): Type.TInteger =>
 
 export const optional = Type.Optional;
 
-export const clearable = <Schema extends TSchema>(
-  schema: Schema,
-): Type.TOptional<Type.TUnion<[Schema, Type.TNull]>> => optional(Type.Union([schema, Type.Null()]));
+/** A field of the answer, taken and ignored so that what was read can be changed and sent back. */
+export const readOnly = optional(Type.String({ readOnly: true, description: 'Ignored.' }));
 
 export const userId = text("The partner's own id for the end user.", 'shopper-7');
 
 export const paging = {
-  limit: optional(count('Rows in the page: 50 by default, at most 200.', 50)),
+  limit: optional(count('Rows in the page: 50 by default. More than 200 counts as 200.', 50)),
   cursor: optional(Type.String({ description: "The last page's `next_cursor`." })),
 };

@@ -45,12 +45,8 @@ export const fleetRoutes = [
           'Send an import as `application/x-ndjson` or `text/csv`.',
         );
       }
-      return (
-        await clients.fleet.startImport(
-          { ...scope, format, content: request.body ?? Buffer.alloc(0) },
-          context,
-        )
-      ).job;
+      const content = request.body ?? Buffer.alloc(0);
+      return (await clients.fleet.startImport({ ...scope, format, content }, context)).job;
     },
   }),
   route({

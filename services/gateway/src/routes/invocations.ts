@@ -129,7 +129,11 @@ export const invocationRoutes = [
     summary: "Send a device tool's result",
     access: ['partner', 'user'],
     body: fields({
-      result: Type.Object({ ...toolResultSchema.properties, is_error: optional(flag('The tool failed.')) }),
+      result: fields({
+        content: toolResultSchema.properties.content,
+        structured_content: toolResultSchema.properties.structured_content,
+        is_error: optional(flag('The tool failed.')),
+      }),
     }),
     statuses: { 200: 'The ended invocation. Its turn goes on by itself.' },
     returns: InvocationResource,

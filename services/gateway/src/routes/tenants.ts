@@ -1,8 +1,15 @@
 import { ToolContext } from '@toolyard/contracts';
-import { BookingResource, CatalogEntryResource, enumSchema, page, TenantResource } from '@toolyard/resources';
+import {
+  BookingResource,
+  CatalogEntryResource,
+  clearable,
+  enumSchema,
+  page,
+  TenantResource,
+} from '@toolyard/resources';
 import { Type } from 'typebox';
 import { partnerPath, route, tenantPath } from '../http/route.ts';
-import { clearable, count, fields, flag, optional, paging, text } from './fields.ts';
+import { count, fields, flag, optional, paging, readOnly, text } from './fields.ts';
 
 const builtins = Type.Unsafe<Record<string, boolean>>(
   Type.Object(
@@ -44,6 +51,9 @@ export const tenantRoutes = [
       instructions: clearable(text("An addition to the assistant's prompt.", 'Answer in French.')),
       suspended: optional(flag('Refuses its calls and turns with `tenant_suspended`.')),
       builtins: optional(builtins),
+      id: readOnly,
+      ref: readOnly,
+      created_at: readOnly,
     }),
     statuses: { 200: 'The tenant as it now is.', 201: 'The new tenant.' },
     returns: TenantResource,

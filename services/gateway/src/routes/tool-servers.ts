@@ -117,13 +117,10 @@ export const toolServerRoutes = [
     body: toolSettingsSchema,
     statuses: { 200: 'The policy.' },
     returns: PolicyResource,
-    handle: async ({ clients, scope, params, body, context }) =>
-      (
-        await clients.toolServers.putPolicy(
-          { ...params, ...scope, settings_json: toJsonText(body, 'body') },
-          context,
-        )
-      ).policy,
+    async handle({ clients, scope, params, body, context }) {
+      const policy = { ...params, ...scope, settings_json: toJsonText(body, 'body') };
+      return (await clients.toolServers.putPolicy(policy, context)).policy;
+    },
   }),
   route({
     name: 'deletePolicy',
