@@ -38,6 +38,10 @@ program
   .description('Onboard a partner, and print its key once')
   .argument('<name>')
   .requiredOption('--host <host...>', 'where its tool servers and webhooks may be: name, name:port or *.name')
+  .option(
+    '--origin <origin...>',
+    'the web pages from which its user tokens work, such as https://shop.example.com',
+  )
   .addOption(gatewayUrl())
   .action(async (name: string, options: { host: string[] }) =>
     (await import('./create-partner.ts')).createPartner(name, options),

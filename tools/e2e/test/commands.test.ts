@@ -18,11 +18,24 @@ const asAdmin = { TOOLYARD_URL: platform.url, TOOLYARD_ADMIN_KEY: adminKey };
 describe('toolyard partner create', () => {
   it('prints a working key, and nothing else, on standard output', async () => {
     const { stdout } = await toolyard(
-      ['partner', 'create', 'Acme', '--host', 'a.example', '*.b.example'],
+      [
+        'partner',
+        'create',
+        'Acme',
+        '--host',
+        'a.example',
+        '*.b.example',
+        '--origin',
+        'https://Shop.example/',
+      ],
       asAdmin,
     );
     const me = ok(await httpClient(platform.url, stdout.trim()).get('/api/v1/partner/me/'));
-    expect(me).toMatchObject({ name: 'Acme', allowed_hosts: ['a.example', '*.b.example'] });
+    expect(me).toMatchObject({
+      name: 'Acme',
+      allowed_hosts: ['a.example', '*.b.example'],
+      allowed_origins: ['https://shop.example'],
+    });
   });
 
   it.each([
