@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Findings } from './findings.ts';
 import type { Effect } from './ledger-server.ts';
 import type { Receipt } from './partner.ts';
 
@@ -9,12 +10,6 @@ export interface Ledgers {
   acknowledged: Receipt[];
   /** What the platform lists at the end. */
   stored: Receipt[];
-}
-
-export interface Comparison {
-  /** Empty when the platform kept every promise. */
-  violations: string[];
-  figures: Record<string, number>;
 }
 
 function byWrite<Item>(items: Item[], writeOf: (item: Item) => number): Map<number, Item[]> {
@@ -37,7 +32,7 @@ function* faultsOf(write: number, receipts: Receipt[], effects: Effect[]): Gener
   if (effects.some(({ merchant }) => merchant !== tenant_ref)) yield 'reached another merchant';
 }
 
-export function compareLedgers({ effects, acknowledged, stored }: Ledgers): Comparison {
+export function compareLedgers({ effects, acknowledged, stored }: Ledgers): Findings {
   const effectsOf = byWrite(effects, ({ write }) => write);
   const receiptsOf = byWrite(stored, (receipt) => receipt.arguments.write);
   const violations: string[] = [];

@@ -1,6 +1,7 @@
 // A partner's server that misbehaves, and keeps its own record of what it really did.
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  readTool,
   type RecordedCall,
   type Responder,
   startToolServer,
@@ -10,7 +11,15 @@ import {
 } from '@toolyard/testing/tool-server';
 import { chance } from './chance.ts';
 
-export const ledgerTools = { never: 'send_mail', transactional: 'place_order' } as const;
+export const ledgerLabel = 'ledger';
+export const ledgerTools = {
+  'read-only': 'get_shop',
+  never: 'send_mail',
+  transactional: 'place_order',
+} as const;
+
+export const qualified = (tool: string): string => `${ledgerLabel}__${tool}`;
+export const tokenOf = (merchant: string): string => `token-of-${merchant}`;
 
 export interface Effect {
   /** The number that the driver gave the write. */
@@ -19,11 +28,21 @@ export interface Effect {
   merchant: string;
 }
 
-export interface LedgerServer {
+/** Either may be assigned on a running server. */
+export interface Conduct {
+  /** The share of attempts at a write that it spoils. */
+  faultRate: number;
+  /** How long each call takes. */
+  delayMs: number;
+}
+
+export interface LedgerServer extends Conduct {
   server: ToolServer;
   effects: Effect[];
   /** How often each fault was played. */
   faults: Record<string, number>;
+  /** Makes the merchant's token valid. */
+  admit(merchant: string): void;
 }
 
 /** `act` has the effect, and answers with the tool's result. */
@@ -52,15 +71,17 @@ const faults: Record<string, Behaviour> = {
   refusal: (_act, respond) => respond.error(-32602, 'Invalid params'),
 };
 
-const faultRate = 0.15;
 const soldOutRate = 0.03;
+// A description changes this often, so that registrations keep reaching the sanitizer.
+const listingsPerEdition = 4;
 
-/** Merchant `n` is `merchant-n`, with the token `token-of-merchant-n`. */
-export async function startLedgerServer(seed: number, merchants: number): Promise<LedgerServer> {
+/** A read answers with the merchant's name. */
+export async function startLedgerServer(seed: number, conduct: Conduct): Promise<LedgerServer> {
   const effects: Effect[] = [];
   const played: Record<string, number> = {};
   const arrivals = new Map<number, number>();
   const ordersPlaced = new Set<string>();
+  let listings = 0;
 
   function act({ name, meta, merchant }: RecordedCall, write: number): unknown {
     if (chance(seed, 'sold out', write) < soldOutRate) return { ...textResult('Sold out.'), isError: true };
@@ -72,25 +93,39 @@ export async function startLedgerServer(seed: number, merchants: number): Promis
   }
 
   const properties = { write: { type: 'integer' } };
-  const names = Array.from({ length: merchants }, (_, index) => `merchant-${index}`);
   const server = await startToolServer({
     stateful: true,
-    tokens: Object.fromEntries(names.map((name) => [`token-of-${name}`, name])),
-    tools: [
+    tokens: {},
+    tools: () => [
+      readTool(
+        ledgerTools['read-only'],
+        {},
+        { description: `Names the shop. Edition ${Math.floor(listings++ / listingsPerEdition)}.` },
+      ),
       writeTool(ledgerTools.never, properties),
       writeTool(ledgerTools.transactional, properties, { _meta: { 'toolyard/retry': 'transactional' } }),
     ],
-    onCall(call, respond) {
+    async onCall(call, respond) {
+      if (ledger.delayMs > 0) await sleep(ledger.delayMs);
+      if (call.name === ledgerTools['read-only']) return textResult(call.merchant!);
       const write = call.arguments.write as number;
       const arrival = (arrivals.get(write) ?? 0) + 1;
       arrivals.set(write, arrival);
       const kinds = Object.entries(faults);
-      const fault = kinds[Math.floor((chance(seed, 'fault', write, arrival) / faultRate) * kinds.length)];
+      const fault =
+        kinds[Math.floor((chance(seed, 'fault', write, arrival) / ledger.faultRate) * kinds.length)];
       if (!fault) return act(call, write);
       const [name, behave] = fault;
       played[name] = (played[name] ?? 0) + 1;
       return behave(() => act(call, write), respond);
     },
   });
-  return { server, effects, faults: played };
+  const ledger: LedgerServer = {
+    ...conduct,
+    server,
+    effects,
+    faults: played,
+    admit: (merchant) => void (server.tokens[tokenOf(merchant)] = merchant),
+  };
+  return ledger;
 }

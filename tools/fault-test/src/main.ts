@@ -1,31 +1,87 @@
-import { createEmbeddedDatabase, createServerDatabase } from '@toolyard/testing/database';
-import { Command, InvalidArgumentError } from 'commander';
-import { runFaults } from './fault-run.ts';
+import { createEmbeddedDatabase, createServerDatabase, type TestDatabase } from '@toolyard/testing/database';
+import { startPostgres } from '@toolyard/testing/postgres-server';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Findings } from './findings.ts';
+import { runOverload } from './overload.ts';
+import { runReplicas } from './replicas.ts';
+import { runSoak } from './soak.ts';
+import { runWrites } from './writes.ts';
+
+type DatabaseKind = 'embedded' | 'postgres';
+type Options<Name extends string> = Record<Name | 'seed', number> & { database: DatabaseKind };
+
+const maxViolationsShown = 50;
 
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
 }
 
-const { database: location, ...options } = new Command('fault-test')
-  .description(
-    "Drives writes at a misbehaving server while killing the platform, then compares the two sides' ledgers.",
-  )
-  .option('--seed <n>', 'fixes every fault and the point of every kill', wholeNumber, 1)
+async function onDatabase(kind: DatabaseKind, run: (database: TestDatabase) => Promise<Findings>) {
+  if (kind === 'embedded') {
+    const database = await createEmbeddedDatabase();
+    return run(database).finally(() => database.remove());
+  }
+  const postgres = await startPostgres();
+  return createServerDatabase(postgres.url)
+    .then(run)
+    .finally(() => postgres.remove());
+}
+
+async function report(options: object, run: Promise<Findings>) {
+  const startedAt = performance.now();
+  const { violations, figures, tables = [] } = await run;
+  const took = `${Math.round((performance.now() - startedAt) / 1000)} s`;
+  for (const table of tables) console.table(table);
+  console.table({ ...options, took, ...figures, violations: violations.length });
+  for (const violation of violations.slice(0, maxViolationsShown)) console.error(violation);
+  process.exitCode = violations.length > 0 ? 1 : 0;
+}
+
+const program = new Command('fault-test').description(
+  'Harms the platform while it works, and exits with 1 if it breaks a promise.',
+);
+const command = (name: string, description: string, isDefault = false) =>
+  program
+    .command(name, { isDefault })
+    .description(description)
+    .option('--seed <n>', "fixes the tool server's faults and the points of kills", wholeNumber, 1);
+const databaseOption = new Option(
+  '--database <kind>',
+  '`postgres` starts a server from the installed binaries',
+)
+  .choices(['embedded', 'postgres'])
+  .default('embedded');
+
+command('writes', 'Write to a misbehaving server while the platform is killed', true)
   .option('--writes <n>', 'how many writes to make', wholeNumber, 20_000)
   .option('--kills <n>', 'how often to kill the platform', wholeNumber, 50)
-  .option('--database <url>', 'a PostgreSQL server to make a scratch database on, or `embedded`', 'embedded')
-  .parse()
-  .opts<{ seed: number; writes: number; kills: number; database: string }>();
+  .addOption(databaseOption)
+  .action((options: Options<'writes' | 'kills'>) =>
+    report(
+      options,
+      onDatabase(options.database, (database) => runWrites({ ...options, database })),
+    ),
+  );
 
-const database = await (location === 'embedded' ? createEmbeddedDatabase() : createServerDatabase(location));
-const startedAt = performance.now();
-const { violations, figures, faults } = await runFaults({ ...options, database }).finally(() =>
-  database.remove(),
-);
+command('replicas', 'Kill, pause and restart two of every service, and restart PostgreSQL')
+  .option('--rounds <n>', 'how often to go through the faults', wholeNumber, 2)
+  .action((options: Options<'rounds'>) =>
+    report(options, runReplicas({ ...options, leaseMs: 10_000, calmMs: 5000 })),
+  );
 
-const seconds = Math.round((performance.now() - startedAt) / 1000);
-console.table({ ...options, seconds, ...figures, violations: violations.length });
-console.table(faults);
-for (const violation of violations) console.error(violation);
-process.exitCode = violations.length > 0 ? 1 : 0;
+command('overload', 'Offer ten times the reads, writes and turns that the platform can carry')
+  .option('--seconds <n>', 'how long each flood lasts', wholeNumber, 45)
+  .addOption(databaseOption)
+  .action((options: Options<'seconds'>) =>
+    report(
+      options,
+      onDatabase(options.database, (database) => runOverload({ ...options, database })),
+    ),
+  );
+
+command('soak', 'Watch memory and tables through a long, steady run')
+  .option('--minutes <n>', 'how long it lasts', wholeNumber, 20)
+  .action((options: Options<'minutes'>) => report(options, runSoak(options)));
+
+await program.parseAsync();

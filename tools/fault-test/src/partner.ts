@@ -1,10 +1,12 @@
-// The partner's side of a fault run, all of it through the HTTP API.
+// The partner's side of a fault run, all of it through the HTTP API. Each method asks once.
 import { adminKey } from '@toolyard/testing/settings';
-import { type LedgerServer, ledgerTools } from './ledger-server.ts';
+import type { Balancer, Request } from './balancer.ts';
+import { ledgerLabel, ledgerTools, qualified, tokenOf } from './ledger-server.ts';
 
 export interface Receipt {
   id: string;
   tenant_ref: string;
+  tool: string;
   status: string;
   attempts: number;
   arguments: { write: number };
@@ -12,86 +14,129 @@ export interface Receipt {
   error: { code: string } | null;
 }
 
-const label = 'Ledger';
-// Short, so that the server's silences end as timeouts soon.
-const toolTimeoutMs = 1500;
-const requestTimeoutMs = 60_000;
-
-function request(url: string, key: string, method: string, body?: object, headers = {}): Promise<Response> {
-  return fetch(url, {
-    method,
-    headers: {
-      authorization: `Bearer ${key}`,
-      ...(body && { 'content-type': 'application/json' }),
-      ...headers,
-    },
-    body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(requestTimeoutMs),
-  });
+export interface Turn {
+  id: string;
+  status: string;
+  message: string;
+  reply: string | null;
+  invocations: Receipt[];
+  error: { code: string } | null;
 }
 
-async function bodyOf<Body>(response: Response): Promise<Body> {
-  if (!response.ok) throw new Error(`${response.url} answered ${response.status}: ${await response.text()}`);
-  return (await response.json()) as Body;
+export interface Session {
+  path: string;
+  /** The end user's token, if the partner does not speak for them. */
+  token?: string;
 }
+
+const writeTools = [ledgerTools.never, ledgerTools.transactional];
+const userTokenTtlSeconds = 60;
 
 export class Partner {
-  readonly #gateways: string[];
+  readonly #balancer: Balancer;
   readonly #key: string;
-  #requests = 0;
+  readonly #serverUrl: string;
 
-  private constructor(gateways: string[], key: string) {
-    this.#gateways = gateways;
+  private constructor(balancer: Balancer, key: string, serverUrl: string) {
+    this.#balancer = balancer;
     this.#key = key;
+    this.#serverUrl = serverUrl;
   }
 
-  /** Registers each of the server's merchants as a tenant of the same name. Requests take the gateways in turn. */
-  static async onboard(gateways: string[], { server }: LedgerServer): Promise<Partner> {
-    const fields = { name: 'Fault test', allowed_hosts: ['127.0.0.1'] };
-    const created = await request(`${gateways[0]}/api/v1/admin/partners/`, adminKey, 'POST', fields);
-    const partner = new Partner(gateways, (await bodyOf<{ api_key: string }>(created)).api_key);
-    for (const tool of Object.values(ledgerTools)) {
-      await bodyOf(
-        await partner.#request('PUT', `/policies/${label}/${tool}/`, { timeout_ms: toolTimeoutMs }),
-      );
-    }
-    for (const [auth_token, merchant] of Object.entries(server.tokens)) {
-      const registration = { label, url: server.url, auth_token, enable_tools: true };
-      await bodyOf(await partner.#request('POST', `/tenants/${merchant}/tools/`, registration));
-    }
-    return partner;
+  static async onboard(balancer: Balancer, serverUrl: string): Promise<Partner> {
+    const admin = { path: '/api/v1/admin/partners/', key: adminKey };
+    const { id, api_key } = await balancer.send<{ id: string; api_key: string }>({
+      ...admin,
+      method: 'POST',
+      body: { name: 'Fault test', allowed_hosts: ['127.0.0.1'] },
+    });
+    const limits = { turns_per_user_minute: 1000 };
+    await balancer.send({ ...admin, method: 'PATCH', path: `${admin.path}${id}/`, body: { limits } });
+    return new Partner(balancer, api_key, serverUrl);
   }
 
-  /** Undefined when the platform is down or busy. The write's number is its idempotency key. */
-  async write(write: number, merchant: string, tool: string): Promise<Receipt | undefined> {
-    const call = { tool: `${label.toLowerCase()}__${tool}`, arguments: { write } };
-    const headers = { 'idempotency-key': `write-${write}` };
-    try {
-      const response = await this.#request('POST', `/tenants/${merchant}/invocations/`, call, headers);
-      if (response.status !== 429 && response.status !== 503) return await bodyOf<Receipt>(response);
-      await response.body?.cancel();
-    } catch (error) {
-      // This is how fetch reports a connection that was refused or cut.
-      if (!(error instanceof TypeError)) throw error;
-    }
-    return undefined;
+  async setWriteTimeout(timeout_ms: number): Promise<void> {
+    for (const tool of writeTools)
+      await this.#send('PUT', `/policies/${ledgerLabel}/${tool}/`, { body: { timeout_ms } });
   }
 
+  register(merchant: string): Promise<void> {
+    const body = {
+      label: ledgerLabel,
+      url: this.#serverUrl,
+      auth_token: tokenOf(merchant),
+      enable_tools: true,
+    };
+    return this.#send('POST', `/tenants/${merchant}/tools/`, { body });
+  }
+
+  remove(merchant: string): Promise<void> {
+    return this.#send('DELETE', `/tenants/${merchant}/`);
+  }
+
+  read(merchant: string): Promise<Receipt> {
+    return this.#send('POST', `/tenants/${merchant}/invocations/`, {
+      body: { tool: qualified(ledgerTools['read-only']) },
+    });
+  }
+
+  /** The write's number is its idempotency key. */
+  write(write: number, merchant: string, tool: string): Promise<Receipt> {
+    return this.#send('POST', `/tenants/${merchant}/invocations/`, {
+      body: { tool, arguments: { write } },
+      idempotencyKey: `write-${write}`,
+    });
+  }
+
+  async createUserToken(merchant: string, user_id: string): Promise<string> {
+    const body = { user_id, ttl_s: userTokenTtlSeconds };
+    return (await this.#send<{ token: string }>('POST', `/tenants/${merchant}/tokens/`, { body })).token;
+  }
+
+  async openSession(merchant: string, user_id: string, token?: string): Promise<Session> {
+    const path = `/tenants/${merchant}/sessions/`;
+    const { id } = await this.#send<{ id: string }>('POST', path, { body: { user_id }, key: token });
+    return { path: `${path}${id}/`, token };
+  }
+
+  /** The message is its own idempotency key. */
+  say({ path, token }: Session, message: string, wait: boolean): Promise<Turn> {
+    return this.#send('POST', `${path}turns/`, {
+      body: { message, wait },
+      key: token,
+      idempotencyKey: message,
+    });
+  }
+
+  turns({ path }: Session): Promise<Turn[]> {
+    return this.#list(`${path}turns/?`);
+  }
+
+  /** Of writes only. */
   async receipts(): Promise<Receipt[]> {
-    const receipts: Receipt[] = [];
+    const tools = writeTools.map(qualified);
+    return (
+      await Promise.all(tools.map((tool) => this.#list<Receipt>(`/invocations/?tool=${tool}&`)))
+    ).flat();
+  }
+
+  async #list<Item>(query: string): Promise<Item[]> {
+    const items: Item[] = [];
     for (let cursor: string | null = ''; cursor !== null;) {
-      const path: string = `/invocations/?limit=200${cursor && `&cursor=${cursor}`}`;
-      const page = await bodyOf<{ data: Receipt[]; next_cursor: string | null }>(
-        await this.#request('GET', path),
-      );
-      receipts.push(...page.data);
+      const path: string = `${query}limit=100${cursor && `&cursor=${cursor}`}`;
+      const page = await this.#send<{ data: Item[]; next_cursor: string | null }>('GET', path);
+      items.push(...page.data);
       cursor = page.next_cursor;
     }
-    return receipts;
+    return items;
   }
 
-  #request(method: string, path: string, body?: object, headers?: object): Promise<Response> {
-    const gateway = this.#gateways[this.#requests++ % this.#gateways.length];
-    return request(`${gateway}/api/v1/partner${path}`, this.#key, method, body, headers);
+  #send<Body>(method: Request['method'], path: string, more: Partial<Request> = {}): Promise<Body> {
+    return this.#balancer.send({
+      ...more,
+      method,
+      path: `/api/v1/partner${path}`,
+      key: more.key ?? this.#key,
+    });
   }
 }

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { runFaults } from './fault-run.ts';
+import { runWrites } from './writes.ts';
 
 it('knows what became of every write, through faults and kills', async () => {
-  const { violations, figures } = await runFaults({ seed: 1, writes: 600, kills: 2, leaseMs: 2000 });
+  const { violations, figures } = await runWrites({ seed: 1, writes: 600, kills: 2, leaseMs: 2000 });
   expect(violations).toEqual([]);
   expect(figures.receipts).toBe(600);
   for (const figure of [

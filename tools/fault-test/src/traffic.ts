@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TurnedAway } from './balancer.ts';
+import type { Job } from './workload.ts';
+
+export interface Outcome {
+  /** Both are from `performance.now()`. */
+  startedAt: number;
+  endedAt: number;
+  /** Each try that was turned away. */
+  refusals: TurnedAway[];
+  /** An answer that no client should get, or none at all. */
+  fault?: string;
+}
+
+export interface Stream {
+  perSecond: number;
+  next: () => Job;
+}
+
+export const durationOf = ({ startedAt, endedAt }: Outcome): number => endedAt - startedAt;
+export const faultsIn = (outcomes: Outcome[]): string[] => outcomes.flatMap(({ fault }) => fault ?? []);
+
+const pauseBeforeRepeatMs = 250;
+const giveUpAfterMs = 120_000;
+const tickMs = 5;
+
+export async function tryOnce(job: Job): Promise<Outcome> {
+  const startedAt = performance.now();
+  const ending = await job().then(
+    () => ({}),
+    (error: unknown) => (error instanceof TurnedAway ? { refusals: [error] } : { fault: String(error) }),
+  );
+  return { startedAt, endedAt: performance.now(), refusals: [], ...ending };
+}
+
+/** Repeats the job until it is acknowledged, as a careful client would. */
+export async function insist(job: Job): Promise<Outcome> {
+  const startedAt = performance.now();
+  const refusals: TurnedAway[] = [];
+  for (; ; await sleep(pauseBeforeRepeatMs)) {
+    const {
+      refusals: [refusal],
+      ...last
+    } = await tryOnce(job);
+    const outcome = { ...last, startedAt, refusals };
+    if (!refusal) return outcome;
+    refusals.push(refusal);
+    if (durationOf(outcome) > giveUpAfterMs)
+      return { ...outcome, fault: `A request still got ${refusal.message} after ${giveUpAfterMs} ms.` };
+  }
+}
+
+/** Starts jobs at the streams' rates until `during` ends, however slowly they are answered. Then waits for them. */
+export async function offer(
+  streams: Stream[],
+  run: (job: Job) => Promise<Outcome>,
+  during: Promise<unknown>,
+): Promise<Outcome[]> {
+  const outcomes: Promise<Outcome>[] = [];
+  const startedAt = performance.now();
+  const paced = streams.map((stream) => ({ ...stream, started: 0 }));
+  const ticking = setInterval(() => {
+    const seconds = (performance.now() - startedAt) / 1000;
+    for (const stream of paced) {
+      for (; stream.started < seconds * stream.perSecond; stream.started++) outcomes.push(run(stream.next()));
+    }
+  }, tickMs);
+  await during.finally(() => clearInterval(ticking));
+  return Promise.all(outcomes);
+}
