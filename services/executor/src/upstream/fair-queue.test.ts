@@ -30,6 +30,23 @@ it('ends a wait that is too long, or whose caller has gone', async () => {
   expect([queue.inFlight, queue.queued]).toEqual([1, 0]);
 });
 
+it('takes a burst, but keeps a short queue for as long as a flood lasts', () => {
+  const queue = new FairQueue({ ...limits, TOOLYARD_MAX_QUEUED_CALLS_PER_HOST: 500 });
+  const offer = (calls, tenant = 'flood') => {
+    const call = async () => queue.acquire(tenant, 20);
+    for (let made = 0; made < calls; made++) call().catch(() => {});
+    return queue.queued;
+  };
+  expect(offer(118)).toBe(100);
+  for (let second = 0; second < 5; second++) {
+    vi.advanceTimersByTime(1000);
+    expect(offer(100)).toBe(20);
+  }
+  expect(offer(5, 'light')).toBe(20);
+  vi.advanceTimersByTime(3000);
+  expect(offer(100)).toBe(100);
+});
+
 it('keeps to both bounds, and leaves no call waiting, in any order of events', async () => {
   const events = fc.array(fc.oneof(fc.constantFrom('a', 'a', 'b', 'c'), fc.nat()), { size: 'large' });
   const holds = fc.asyncProperty(fc.integer({ min: 1, max: 20 }), events, async (slots, script) => {

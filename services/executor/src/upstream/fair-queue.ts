@@ -6,6 +6,11 @@ type Limits = Pick<Settings, 'TOOLYARD_MAX_QUEUED_CALLS_PER_HOST' | 'TOOLYARD_QU
 /** Ends the wait: with a slot, or else with this error. */
 type Waiter = (refusal?: unknown) => void;
 
+// A long queue takes a burst. In a flood it would only make every call wait, most of them to be refused in the end.
+const floodEndsAfterMs = 2000;
+// Enough for a light tenant to find somebody heavier to displace.
+const leastRoomInFlood = 16;
+
 /**
  * The calls in flight to one host, shared among tenants. A freed slot goes to the waiting tenant that holds the
  * fewest, and the last eighth of the slots is kept for light users, so a flood of slow calls delays only its maker.
@@ -18,6 +23,7 @@ export class FairQueue {
   /** In order of turn. */
   readonly #waiting = new Map<string, Waiter[]>();
   #slots = 0;
+  #turnedAwayAt = -Infinity;
 
   constructor(limits: Limits) {
     this.#limits = limits;
@@ -34,7 +40,8 @@ export class FairQueue {
       return undefined;
     }
     signal?.throwIfAborted();
-    if (this.queued >= this.#limits.TOOLYARD_MAX_QUEUED_CALLS_PER_HOST) this.#makeRoomFor(tenant);
+    const room = this.#room();
+    if (this.queued >= room) this.#makeRoomFor(tenant, room);
     return this.#wait(tenant, signal);
   }
 
@@ -79,14 +86,22 @@ export class FairQueue {
     return lightest;
   }
 
+  /** While calls are being turned away, the queue holds one round of the slots. */
+  #room(): number {
+    const most = this.#limits.TOOLYARD_MAX_QUEUED_CALLS_PER_HOST;
+    const isFlooded = performance.now() - this.#turnedAwayAt < floodEndsAfterMs;
+    return isFlooded ? Math.min(most, Math.max(this.#slots, leastRoomInFlood)) : most;
+  }
+
   /** A full queue turns away the newest call of the tenant that has most in it. */
-  #makeRoomFor(tenant: string): void {
+  #makeRoomFor(tenant: string, room: number): void {
+    this.#turnedAwayAt = performance.now();
     let longest: Waiter[] = [];
     for (const waiters of this.#waiting.values()) if (waiters.length > longest.length) longest = waiters;
     const own = this.#waiting.get(tenant)?.length ?? 0;
     const detail =
       `The tool server's host has its limit of ${this.#slots} calls in flight, ` +
-      `and the limit of ${this.#limits.TOOLYARD_MAX_QUEUED_CALLS_PER_HOST} more are queued.`;
+      `and the limit of ${room} more are queued.`;
     if (longest.length <= own + 1) throw own > 0 ? rateLimited(detail) : overloaded(detail);
     longest.at(-1)!(rateLimited(detail));
   }
@@ -107,12 +122,14 @@ export class FairQueue {
       };
       const giveUp = () => end(signal!.reason);
       const timeoutMs = this.#limits.TOOLYARD_QUEUE_TIMEOUT_MS;
-      const timeOut = () =>
+      const timeOut = () => {
+        this.#turnedAwayAt = performance.now();
         end(
           overloaded(
             `The call waited the limit of ${timeoutMs} ms for one of the host's ${this.#slots} slots.`,
           ),
         );
+      };
       const timer = setTimeout(timeOut, timeoutMs);
       signal?.addEventListener('abort', giveUp);
       waiters.push(end);
