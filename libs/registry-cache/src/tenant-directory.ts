@@ -125,6 +125,7 @@ function sizeOf({ tools }: Catalog): number {
   let size = 1;
   for (const tool of tools.values()) {
     size += 1000 + tool.input_schema_json.length + tool.original_schema_json.length;
+    size += tool.output_schema_json?.length ?? 0;
   }
   return Math.min(size, maxCatalogCharacters / 4);
 }

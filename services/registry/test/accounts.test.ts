@@ -7,7 +7,8 @@ import { until } from '@toolyard/testing/until';
 import { afterAll, describe, expect, it } from 'vitest';
 import { failure, startRegistry } from './registry.ts';
 
-const { platform, partners, tenants, runtime, activity, secrets, merchant, watch } = await startRegistry();
+const { platform, partners, tenants, servers, runtime, activity, secrets, merchant, watch } =
+  await startRegistry();
 afterAll(() => platform.stop());
 
 const put = (partner_id: string, tenant_ref: string, fields = {}) =>
@@ -202,6 +203,32 @@ describe('tenants', () => {
     const { erasures } = await runtime.listErasures({ follower: 'executor' });
     expect(erasures.at(-1).user_id).toBeUndefined();
   });
+});
+
+it('announces every change that takes a right away', async () => {
+  const north = await merchant();
+  const { partner_id, address, target } = north;
+  const policy = { partner_id, label: 'Storefront', name: 'get_order', settings_json: '{"enabled":false}' };
+  const changes = [
+    [() => north.configure('get_order', { enabled: false }), address],
+    [() => north.register({ enable_tools: false }), address],
+    [() => servers.putPolicy(policy), { partner_id }],
+    [() => servers.deletePolicy(policy), { partner_id }],
+    [() => partners.updatePartner({ partner_id, patch_json: '{"allowed_hosts":[]}' }), { partner_id }],
+    [() => put(partner_id, 'north', { suspended: true }), address],
+    [() => tenants.eraseUser({ ...address, user_id: 'ana' }), { ...address, keys: true }],
+    [() => servers.deleteToolServer(target), address],
+    [() => tenants.deleteTenant(address), address],
+  ] as const;
+  const log = () => platform.db('registry.changes').whereLike('changes_json', `%${partner_id}%`);
+  for (const [change, announced] of changes) {
+    await log().delete();
+    await change();
+    expect(
+      (await log()).flatMap(({ changes_json }) => JSON.parse(changes_json)),
+      String(change),
+    ).toEqual([announced]);
+  }
 });
 
 it('lets a caller token read catalogs and nothing else', async () => {

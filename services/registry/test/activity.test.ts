@@ -163,6 +163,13 @@ describe('webhooks', () => {
     expect(body).toContain('"data":{"id":9007199254740993}');
   });
 
+  it("get no other partner's events, and neither does the feed", async () => {
+    const [north, stranger] = [await reporter(), await reporter()];
+    const hook = await subscribe(stranger, () => 204);
+    await north.report(event());
+    expect([await hook.rows(), await stranger.events()]).toEqual([[], []]);
+  });
+
   it('stop at a delisted host, and fail after three days', async () => {
     const north = await reporter();
     const hook = await subscribe(north, () => 204);

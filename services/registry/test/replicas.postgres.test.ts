@@ -5,7 +5,8 @@ import { startPostgres } from '@toolyard/testing/postgres-server';
 import { until } from '@toolyard/testing/until';
 import { afterAll, expect, it } from 'vitest';
 import { addEvents } from '../src/activity/events.ts';
-import { startRegistry, watchChanges } from './registry.ts';
+import { recordDeletion } from '../src/servers/deletions.ts';
+import { holdNextList, startRegistry, watchChanges } from './registry.ts';
 
 const server = await startPostgres();
 const { settings } = await createServerDatabase(server.url);
@@ -66,6 +67,30 @@ it('keeps token and catalog together when replicas register one label at once', 
   expect((await two.servers.listToolServers(address)).data).toMatchObject([
     { tools: [{ name: mcp.tokens[auth_token] }] },
   ]);
+});
+
+it('makes no key and brings back no tenant while a deletion is under way', async () => {
+  const north = await one.merchant();
+  const { db } = one.platform;
+  const { key_id } = await one.partners.authenticate(north);
+  const held = holdNextList(north.mcp);
+  const registering = north.register();
+  await held.reached;
+  const deleting = await db.transaction();
+  await deleting('registry.tenants').where({ partner_id: north.partner_id }).delete();
+  await recordDeletion(deleting, north.address);
+  held.release();
+  const outcomes = Promise.allSettled([
+    registering,
+    two.partners.createKey(north.address),
+    two.partners.createUserToken({ ...north.address, user_id: 'ana', key_id }),
+  ]);
+  await until(async () => (await db('pg_locks').where({ granted: false })).length >= 3);
+  await deleting.commit();
+  expect(await outcomes).toMatchObject(
+    ['invalid_state', 'tenant_not_found', 'tenant_not_found'].map((code) => ({ reason: { code } })),
+  );
+  expect((await two.tenants.listTenants(north)).data).toEqual([]);
 });
 
 it('ends its streams when the database goes, and vouches again once it is back', async () => {

@@ -289,6 +289,24 @@ describe('refreshing', () => {
     await stuckRows().delete();
   });
 
+  it('does not mark a server for refusing the token that a rotation has just replaced', async () => {
+    const north = await merchant();
+    const refuse = new Promise<() => void>((asked) => {
+      north.mcp.intercept = ({ merchant }, respond) => {
+        if (merchant !== 'north') return;
+        respond.hang();
+        asked(() => respond.http(401));
+      };
+    });
+    const refreshing = servers.refreshToolServer(north.target).catch((error) => error);
+    await refuse;
+    await north.register({ auth_token: 'token-south' });
+    delete north.mcp.tokens['token-north'];
+    (await refuse)();
+    expect(await refreshing).toMatchObject(failure('tool_server_unauthorized'));
+    expect((await north.read()).status).toBe('healthy');
+  });
+
   it('leaves a delisted host untouched', async () => {
     const north = await merchant();
     await partners.updatePartner({ ...north, patch_json: '{"allowed_hosts":[]}' });

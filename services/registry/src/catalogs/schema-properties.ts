@@ -3,7 +3,15 @@ import { isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } fr
 import { resolvePointer } from '@toolyard/json-schema';
 
 const branchKeywords = ['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else'];
+const dependencyKeywords = ['dependentSchemas', 'dependentRequired', 'dependencies'];
 const maxDepth = 8;
+
+/** Each property on which something depends, with the schema or the names that it brings with it. */
+const dependenciesOf = (part: JsonObject) =>
+  dependencyKeywords
+    .map((keyword) => part[keyword])
+    .filter(isJsonObject)
+    .flatMap((each) => Object.entries(each));
 
 /** The schemas, and all of their parts that describe the same value. */
 function partsOf(schemas: (Json | undefined)[], root: Json): JsonObject[] {
@@ -12,6 +20,7 @@ function partsOf(schemas: (Json | undefined)[], root: Json): JsonObject[] {
     const referred = typeof part.$ref === 'string' ? resolvePointer(root, part.$ref) : undefined;
     for (const branch of [
       referred,
+      ...dependenciesOf(part).map(([, dependent]) => dependent),
       ...branchKeywords.flatMap((keyword) => [part[keyword] as unknown].flat()),
     ]) {
       if (isJsonObject(branch)) parts.add(branch);
@@ -20,11 +29,12 @@ function partsOf(schemas: (Json | undefined)[], root: Json): JsonObject[] {
   return [...parts];
 }
 
-/** Each property that is described or required, with the schemas that describe it. */
+/** Each property that is described, required or depended on, with the schemas that describe it. */
 function propertiesOf(parts: JsonObject[]): Map<string, Json[]> {
   const found = new Map<string, Json[]>();
-  for (const { properties, required } of parts) {
-    for (const name of Array.isArray(required) ? required : []) {
+  for (const part of parts) {
+    const { properties, required } = part;
+    for (const name of ([required, dependenciesOf(part)] as unknown[]).flat(3)) {
       if (typeof name === 'string' && !found.has(name)) found.set(name, []);
     }
     for (const [name, schema] of Object.entries(isJsonObject(properties) ? properties : {})) {

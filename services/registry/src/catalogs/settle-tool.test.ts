@@ -90,6 +90,8 @@ describe('an approval rule', () => {
   it.each([
     [{ required: ['amount'] }, 'amount'],
     [{ anyOf: [{ not: { properties: { sum: {} } } }] }, 'sum'],
+    [{ dependentRequired: { total: ['sum'] } }, 'sum'],
+    [{ dependentSchemas: { total: { required: ['sum'] } } }, 'sum'],
     [{ properties: { total: { required: ['cents'] } } }, 'total.cents'],
     [{ properties: { lines: { contains: { required: ['cents'] } } } }, 'lines.*.cents'],
     [

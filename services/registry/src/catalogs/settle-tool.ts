@@ -91,6 +91,7 @@ export function settleTool(
     input_schema_json:
       bound.length > 0 ? withoutProperties(tool.input_schema_json, bound) : tool.input_schema_json,
     original_schema_json: tool.original_schema_json,
+    output_schema_json: tool.output_schema_json,
     source: 'mcp',
     server_label: server.label,
     server_tool_name: tool.name,

@@ -30,7 +30,12 @@ function recipeOf({ partner, builtins, servers }: TenantState): string {
 
 function sizeOf({ tools }: GetCatalogResponse): number {
   const size = tools.reduce(
-    (sum, tool) => sum + 1000 + tool.input_schema_json.length + tool.original_schema_json.length,
+    (sum, tool) =>
+      sum +
+      1000 +
+      tool.input_schema_json.length +
+      tool.original_schema_json.length +
+      (tool.output_schema_json?.length ?? 0),
     1,
   );
   return Math.min(size, maxCachedCharacters / 4);

@@ -29,6 +29,11 @@ function decode(content: Uint8Array) {
 
 function readJsonLine(text: string) {
   if (text.length > maxLineLength) return { fault: tooLong };
+  if (/^\s*\[/.test(text))
+    return {
+      fault:
+        "The line is not a JSON object. Put each of an array's objects on a line, as `jq -c '.[]'` does.",
+    };
   try {
     const fields = parseJson(text);
     return isJsonObject(fields) ? { fields } : { fault: 'The line is not a JSON object.' };

@@ -42,10 +42,9 @@ export async function addKey(
 }
 
 export async function authenticate(db: Knex, apiKey: string): Promise<AuthenticateResponse> {
-  const { rows } = await db.raw<{ rows: (KeyRow & { ref: string | null; allowed_origins: string[] })[] }>(
-    `select keys.id, kind, keys.partner_id, user_id, expires_at, ref, allowed_origins
-     from registry.keys join registry.partners on partners.id = keys.partner_id
-       left join registry.tenants on tenants.id = keys.tenant_id
+  const { rows } = await db.raw<{ rows: (KeyRow & { ref: string | null })[] }>(
+    `select keys.id, kind, keys.partner_id, user_id, expires_at, ref
+     from registry.keys left join registry.tenants on tenants.id = keys.tenant_id
      where hash = ? and (expires_at is null or expires_at > now())`,
     [hashOf(apiKey)],
   );
@@ -58,6 +57,5 @@ export async function authenticate(db: Knex, apiKey: string): Promise<Authentica
     tenant_ref: row.ref ?? undefined,
     user_id: row.user_id ?? undefined,
     expires_at: row.expires_at ?? undefined,
-    allowed_origins: row.allowed_origins,
   };
 }

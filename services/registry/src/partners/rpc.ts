@@ -14,7 +14,7 @@ import {
   userId,
   wholeNumber,
 } from '../requests.ts';
-import { getTenant, ownerOf } from '../tenants/tenant-store.ts';
+import { holdTenant, ownerOf } from '../tenants/tenant-store.ts';
 import { addKey, authenticate, type KeyRow, toKey } from './key-store.ts';
 import { newPartner, partnerPatch } from './partner-fields.ts';
 import { getPartner, toPartner, type WholePartnerRow } from './partner-store.ts';
@@ -29,7 +29,7 @@ async function keyScope(db: Knex, { partner_id, tenant_ref }: { partner_id: stri
   return {
     kind: 'agent',
     partner_id,
-    tenant_id: (await getTenant(db, { partner_id, tenant_ref })).id,
+    tenant_id: (await holdTenant(db, { partner_id, tenant_ref })).id,
   } as const;
 }
 
@@ -125,9 +125,9 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
 
     async createUserToken(request) {
       const { user_id, ttl_s } = parseRequest(tokenRequest, request);
-      const { partner_id, tenant_id } = ownerOf(await getTenant(db, request));
       const expires_at = new Date(Date.now() + ttl_s * 1000);
       return db.transaction(async (trx) => {
+        const { partner_id, tenant_id } = ownerOf(await holdTenant(trx, request));
         // The lock makes a revocation wait, and then take this token with it.
         const maker = await trx<KeyRow>('registry.keys')
           .where({ id: asId(request.key_id), partner_id, kind: 'partner' })

@@ -46,10 +46,18 @@ export function ownerOf({ id, partner_id, ref }: TenantRow): TenantAddress & { t
   return { partner_id, tenant_id: id, tenant_ref: ref };
 }
 
-export async function getTenant(db: Knex, { partner_id, tenant_ref }: TenantAddress): Promise<TenantRow> {
-  const row = await db<TenantRow>('registry.tenants')
-    .where({ partner_id: asId(partner_id), ref: asRef(tenant_ref) })
-    .first();
+const tenantAt = (db: Knex, { partner_id, tenant_ref }: TenantAddress) =>
+  db<TenantRow>('registry.tenants').where({ partner_id: asId(partner_id), ref: asRef(tenant_ref) });
+
+export async function getTenant(db: Knex, address: TenantAddress): Promise<TenantRow> {
+  const row = await tenantAt(db, address).first();
+  if (!row) throw notFound('tenant');
+  return row;
+}
+
+/** In a transaction it also keeps the tenant from being deleted, so that a new row may refer to it. */
+export async function holdTenant(db: Knex, address: TenantAddress): Promise<TenantRow> {
+  const row = await tenantAt(db, address).forKeyShare().first();
   if (!row) throw notFound('tenant');
   return row;
 }
