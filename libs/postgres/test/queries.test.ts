@@ -124,6 +124,18 @@ describe('a row set', () => {
     await fc.assert(survives, { seed: 1 });
   });
 
+  it('serves every connection, after a first use that failed and one that was rolled back', async () => {
+    const insert = (to, id: number) =>
+      to.raw('insert into late select * from ?', [rowSet(db, { id: 'integer' }, [{ id }])]);
+    await expect(insert(db, 0)).rejects.toThrow('does not exist');
+    await db.raw('create table late (id integer primary key)');
+    await expect(db.transaction((trx) => insert(trx, 0).then(() => insert(trx, 0)))).rejects.toThrow(
+      'duplicate',
+    );
+    await Promise.all(Array.from({ length: 20 }, (_, id) => insert(db, id)));
+    expect(await db('late').count()).toEqual([{ count: 20 }]);
+  });
+
   it('fails no neighbour of a bad row in a group commit', async () => {
     await db.raw('create table notes (body text primary key)');
     const notes = new Batcher<{ body: string }>({
@@ -169,7 +181,7 @@ describe('paging', async () => {
   });
 
   it.each([-1, 1.5])('refuses a limit of %d', async (limit) => {
-    const refusal = { status: 422, message: expect.stringContaining('200') };
+    const refusal = { status: 422, message: expect.stringContaining('whole number') };
     await expect(readPage(ofShop(0), { by: 'id' }, { limit })).rejects.toMatchObject(refusal);
   });
 

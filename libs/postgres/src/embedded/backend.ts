@@ -1,4 +1,5 @@
 import type { PGlite } from '@electric-sql/pglite';
+import { KeptStatements } from './kept-statements.ts';
 import { Maintenance } from './maintenance.ts';
 import { concatenate, queryMessage, stateAfter, type BackendState } from './protocol.ts';
 import type { Packet } from './thread.ts';
@@ -16,6 +17,7 @@ export class Backend {
   /** Connections that were ended from this side, whose requests may still be on their way here. */
   private readonly evicted = new Set<number>();
   private readonly maintenance: Maintenance;
+  private readonly statements = new KeptStatements();
   private steps = Promise.resolve();
 
   constructor(
@@ -86,15 +88,19 @@ export class Backend {
   private async execute(
     request: Uint8Array,
   ): Promise<{ bytes: Uint8Array<ArrayBuffer>; state: BackendState }> {
+    const bytes = concatenate(await this.statements.execute(request, (sent) => this.send(sent)));
+    const state = stateAfter(bytes);
+    if (state === 'crashed') throw new Error('PostgreSQL failed in the middle of a request.');
+    return { bytes, state };
+  }
+
+  private async send(request: Uint8Array): Promise<Uint8Array[]> {
     const chunks: Uint8Array[] = [];
     // Each chunk is a view of PostgreSQL's send buffer, which is about to be reused.
     await this.pglite.execProtocolRawStream(request, {
       syncToFs: false,
       onRawData: (chunk) => chunks.push(chunk.slice()),
     });
-    const bytes = concatenate(chunks);
-    const state = stateAfter(bytes);
-    if (state === 'crashed') throw new Error('PostgreSQL failed in the middle of a request.');
-    return { bytes, state };
+    return chunks;
   }
 }

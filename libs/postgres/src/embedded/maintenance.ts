@@ -32,6 +32,8 @@ export class Maintenance {
       for (const { name } of tables.rows) await this.pglite.exec(`vacuum (analyze) ${name}`);
     }
     if (position - checkpoint > checkpointAfterWalBytes) await this.pglite.exec('checkpoint');
+    // A kept plan that was made for a small table would scan it for ever.
+    await this.pglite.exec('discard plans');
     this.nextCheckAt = performance.now() + checkIntervalMs;
   }
 }

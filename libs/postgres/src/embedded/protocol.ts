@@ -1,7 +1,10 @@
 const code = (letter: string): number => letter.charCodeAt(0);
 
 /** The first byte of a client's message. The startup message has no type, and its length begins with 0. */
-export const messageType = { startup: 0, query: code('Q'), sync: code('S') };
+export const messageType = { startup: 0, query: code('Q'), parse: code('P'), sync: code('S') };
+
+/** Found in every statement that works on a `rowSet`. */
+export const batchAlias = ' as batch(';
 
 const readyForQuery = code('Z');
 const errorResponse = code('E');
