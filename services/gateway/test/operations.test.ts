@@ -197,7 +197,7 @@ describe('a stream that loses its orchestrator', () => {
       events: () => ended.then(() => sseData(text)),
       replay: async () =>
         sseData((await shop.tenant.get(`${turns}${headers.get('x-turn-id')}/stream/`)).text),
-      async cutAfter(type: string) {
+      cutAfter: async (type: string) => {
         await until(() => text.includes(`"${type}"`));
         for (const socket of sockets) socket.destroy();
       },

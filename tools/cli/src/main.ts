@@ -54,7 +54,7 @@ program
   .requiredOption(
     '--token <token>',
     "a merchant's token; repeat it with another merchant's to check that sessions are kept apart",
-    (token: string, earlier: string[] = []) => [...earlier, token],
+    (token: string, earlier?: string[]) => [...(earlier ?? []), token],
   )
   .option('--label <label>', 'the label that the server will be registered under', 'Server')
   .option('--json', 'print the report as JSON')

@@ -26,11 +26,12 @@ export class Keys {
   readonly #adminDigest: string;
   readonly #partners: Clients['partners'];
   readonly #accepted: RegistryCache<Principal>;
+  /** A partner may list an origin for each of its merchants, so all of its keys share one set. */
+  readonly #origins: RegistryCache<{ partner_id: string; origins: Set<string> }>;
   /** Apart from the accepted keys, so that wrong ones cannot push those out. */
   readonly #refused = new LRUCache<string, true>({ max: maxRemembered, ttl: 60_000 });
   /** Addresses that have just sent a wrong key. Their lookups take a slow lane, which delays nobody else's. */
   readonly #suspects = new LRUCache<string, true>({ max: maxRemembered, ttl: 1000 });
-  readonly #originsByPartner = new LRUCache<string, ReadonlySet<string>>({ max: maxRemembered });
   readonly #usualLane = pLimit(16);
   readonly #slowLane = pLimit(2);
 
@@ -41,6 +42,11 @@ export class Keys {
       holds: 'keys',
       maxEntries: maxCachedKeys,
       ownerOf: ({ partnerId, tenantRef }) => ({ partner_id: partnerId, tenant_ref: tenantRef }),
+    });
+    this.#origins = new RegistryCache(feed, {
+      holds: 'tenants',
+      maxEntries: maxRemembered,
+      ownerOf: ({ partner_id }) => ({ partner_id }),
     });
   }
 
@@ -63,7 +69,7 @@ export class Keys {
     const ask = async () => {
       try {
         const answer = await this.#partners.authenticate({ api_key: key }, { requestId });
-        return toPrincipal(answer, this.#sharedOrigins(answer));
+        return toPrincipal(answer, await this.#originsFor(answer, requestId));
       } catch (error) {
         if (!hasCode(error, 'invalid_key')) throw error;
         this.#refused.set(digest, true);
@@ -96,12 +102,16 @@ export class Keys {
     );
   }
 
-  /** A partner may list an origin for each merchant, so its cached tokens must not each hold a copy. */
-  #sharedOrigins({ partner_id, allowed_origins: listed }: AuthenticateResponse): ReadonlySet<string> {
-    const known = this.#originsByPartner.get(partner_id);
-    const origins = new Set(listed);
-    if (known?.size === origins.size && listed.every((origin) => known.has(origin))) return known;
-    this.#originsByPartner.set(partner_id, origins);
+  async #originsFor(
+    { kind, partner_id }: AuthenticateResponse,
+    requestId: string,
+  ): Promise<ReadonlySet<string>> {
+    // A partner's own key has no place in a page.
+    if (kind === 'partner') return new Set();
+    const { origins } = await this.#origins.get(partner_id, async () => {
+      const { partner } = await this.#partners.getPartner({ partner_id }, { requestId });
+      return { partner_id, origins: new Set(partner!.allowed_origins) };
+    });
     return origins;
   }
 }
