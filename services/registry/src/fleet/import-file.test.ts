@@ -62,6 +62,6 @@ it('counts blank lines of JSON Lines, and quotes no bad one', () => {
   expect(read(`\uFEFF${JSON.stringify(fields)}\r\n\r\n{"auth_token": secret}\n[]\n`, 'json_lines')).toEqual([
     { line: 1, fields },
     { line: 3, fault: 'The line is not valid JSON.' },
-    { line: 4, fault: 'The line is not a JSON object.' },
+    { line: 4, fault: expect.stringMatching(/not a JSON object.*array/) },
   ]);
 });
