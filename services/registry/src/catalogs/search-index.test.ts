@@ -27,6 +27,17 @@ it.each([
   expect(index.search(query)[0].name).toBe(name);
 });
 
+it('finds a tool first by its exact name, though others use its words more', async () => {
+  const tools = [
+    { name: 'get_order_note', description: 'Get an order. Order notes.' },
+    { name: 'get_order', description: 'Reads one.' },
+  ];
+  const found = (await SearchIndex.build(tools.map((tool) => ({ ...tool, server_label: '' })))).search(
+    'get_order',
+  );
+  expect(found.map(({ name }) => name)).toEqual(['get_order', 'get_order_note']);
+});
+
 it.each(['', '?!', 'zeppelin'])('finds nothing for "%s"', (query) => {
   expect(index.search(query)).toEqual([]);
 });

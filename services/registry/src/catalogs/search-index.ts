@@ -33,16 +33,16 @@ export class SearchIndex {
     return built;
   }
 
-  /** The tools that match any word, best first. */
+  /** The tools that match any word, best first. A query that is a tool's name finds that tool first. */
   search(query: string): CatalogTool[] {
     const terms = termsOf(query.slice(0, maxQueryLength), ...this.#languages);
-    return (
-      this.#index
-        .search(terms.join(' '), { bm25: textbookBm25 })
-        // MiniSearch multiplies BM25 by the number of matched terms, which lets a long query's filler outvote its subject.
-        .map(({ id, score, queryTerms }) => ({ id: id as number, score: score / queryTerms.length }))
-        .sort((a, b) => b.score - a.score || a.id - b.id)
-        .map(({ id }) => this.tools[id]!)
-    );
+    const ranked = this.#index
+      .search(terms.join(' '), { bm25: textbookBm25 })
+      // MiniSearch multiplies BM25 by the number of matched terms, which lets a long query's filler outvote its subject.
+      .map(({ id, score, queryTerms }) => ({ id: id as number, score: score / queryTerms.length }))
+      .sort((a, b) => b.score - a.score || a.id - b.id)
+      .map(({ id }) => this.tools[id]!);
+    const named = this.tools.find(({ name }) => name === query);
+    return named ? [named, ...ranked.filter((tool) => tool !== named)] : ranked;
   }
 }
