@@ -100,7 +100,7 @@ export const approvals = { ...invocations({ status: 'awaiting_approval' }), limi
 export const unknowns = { ...invocations({ status: 'unknown' }), limit: 10 };
 
 /** The first pages of two lists, as one. */
-export interface Merged<Row> {
+interface Merged<Row> {
   data: { rows: Row[]; more: boolean } | undefined;
   error: Error | null;
   refetch: () => unknown;

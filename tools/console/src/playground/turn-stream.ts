@@ -10,7 +10,7 @@ import {
 import type { TurnPath } from '../api/queries.ts';
 import { api } from '../api/session.ts';
 
-export interface Progress {
+interface Progress {
   /** What the assistant has written since its last tool call. */
   text: string;
   /** Changes whenever a tool call begins or ends. */
