@@ -1,9 +1,12 @@
+import { lookup } from 'node:dns/promises';
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { listenOnLoopback } from '@toolyard/testing/loopback';
 import { until } from '@toolyard/testing/until';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Egress, egressSettings } from './index.ts';
+
+vi.mock('node:dns/promises', { spy: true });
 
 const delivery = { headers: { 'x-signature': 'abc' }, body: '{"n":1}', timeoutMs: 5000 };
 
@@ -89,6 +92,19 @@ describe('connections', () => {
     const [socket, ...others] = new Set(requests.map((request) => request.socket));
     expect(others).toEqual([]);
     await until(() => socket!.readableEnded);
+  });
+
+  it('shares one look-up among those that open together, and keeps none for later', async () => {
+    const { url } = await serve((_request, response) =>
+      response.writeHead(200, { connection: 'close' }).end(),
+    );
+    url.hostname = 'localhost';
+    const egress = egressInto('127.0.0.0/8');
+    vi.mocked(lookup).mockClear();
+    await Promise.all(Array.from({ length: 10 }, () => egress.post(url, delivery)));
+    expect(lookup).toHaveBeenCalledTimes(1);
+    await egress.post(url, delivery);
+    expect(lookup).toHaveBeenCalledTimes(2);
   });
 
   it('never writes a request that was aborted while it waited for one', async () => {

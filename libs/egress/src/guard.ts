@@ -24,8 +24,12 @@ export async function resolveAllowed(url: URL, privateNetworks: PrivateNetworks)
 
 /** Connects only to addresses that it has just checked, so a DNS answer cannot change in between. */
 export function guardedConnector(url: URL, privateNetworks: PrivateNetworks): buildConnector.connector {
+  // Look-ups share two threads, so a burst of connections to a name that resolves slowly would hold up every host.
+  let resolving: Promise<LookupAddress[]> | undefined;
+  const resolve = () =>
+    (resolving ??= resolveAllowed(url, privateNetworks).finally(() => (resolving = undefined)));
   const guardedLookup: LookupFunction = (_hostname, _options, callback) => {
-    resolveAllowed(url, privateNetworks).then(
+    resolve().then(
       (addresses) => callback(null, addresses),
       (error: Error) => callback(error, []),
     );
@@ -40,7 +44,7 @@ export function guardedConnector(url: URL, privateNetworks: PrivateNetworks): bu
   return (options, callback) => {
     if (!isIP(options.hostname)) return connect(options, callback);
     // Node skips the look-up for an IP literal.
-    resolveAllowed(url, privateNetworks)
+    resolve()
       .then(() => connect(options, callback))
       .catch((error: Error) => callback(error, null));
   };
