@@ -25,21 +25,46 @@ function base64Fragments(token: string, encoding: 'base64' | 'base64url'): strin
   });
 }
 
-function spellingsOf(token: string): string[] {
-  const escaped = JSON.stringify(token).slice(1, -1);
-  const hex = (character: string): string => character.charCodeAt(0).toString(16);
-  const urlEncoded = encodeURIComponent(token.toWellFormed());
-  const spellings = [
-    token,
+const hex = (character: string): string => character.charCodeAt(0).toString(16);
+const upperHex = (character: string): string => hex(character).toUpperCase();
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+function jsonSpellings(token: string): string[] {
+  const escaped = inJson(token);
+  return [
     escaped,
-    // As PHP, Gson and .NET write JSON.
+    // As PHP, Gson and .NET write it.
     escaped.replaceAll('/', '\\/'),
     escaped.replace(/[<>&'=]/g, (character) => `\\u00${hex(character)}`),
-    escaped.replace(/[<>&'+]/g, (character) => `\\u00${hex(character).toUpperCase()}`),
-    urlEncoded,
-    urlEncoded.replace(/%../g, (escape) => escape.toLowerCase()),
-    urlEncoded.replaceAll('%2F', '/'),
+    escaped.replace(/[<>&'+]/g, (character) => `\\u00${upperHex(character)}`),
   ];
+}
+
+function urlSpellings(token: string): string[] {
+  const encoded = encodeURIComponent(token.toWellFormed());
+  return [
+    encoded,
+    encoded.replace(/%../g, (escape) => escape.toLowerCase()),
+    encoded.replaceAll('%2F', '/'),
+    encoded.replace(/[!'()*]/g, (character) => `%${upperHex(character)}`),
+    new URLSearchParams({ '': token }).toString().slice(1),
+    // A URL that is itself a parameter, as on the way to a login page.
+    encodeURIComponent(encoded),
+  ];
+}
+
+/** As the templates of Go, .NET, Handlebars and Mustache write a bearer token's punctuation. */
+function htmlSpellings(token: string): string[] {
+  const entity = (character: string): string => `&#x${upperHex(character)};`;
+  return [
+    token.replaceAll('+', '&#43;'),
+    ...[/\+/g, /=/g, /[/=]/g].map((escaped) => token.replace(escaped, entity)),
+  ];
+}
+
+function spellingsOf(token: string): string[] {
+  const json = jsonSpellings(token);
+  const spellings = [token, ...json, ...json.map(inJson), ...urlSpellings(token), ...htmlSpellings(token)];
   if (token.length >= minDistinctLength) {
     spellings.push(...base64Fragments(token, 'base64'), ...base64Fragments(token, 'base64url'));
   }

@@ -52,6 +52,19 @@ it.each(['t', 'text', 'type', '1', '"', 'result'])(
   },
 );
 
+it.each([
+  'sk/SECRET&#43;x~(1)=',
+  'sk/SECRET&#x2B;x~(1)=',
+  'sk/SECRET+x~(1)&#x3D;',
+  'sk&#x2F;SECRET+x~(1)&#x3D;',
+  'sk%2FSECRET%2Bx~%281%29%3D',
+  'sk%2FSECRET%2Bx%7E%281%29%3D',
+  'sk%252FSECRET%252Bx~(1)%253D',
+  String.raw`sk/SECRET+x~(1)\\u003d`,
+])('removes a token that is spelled %s', (spelling) => {
+  expect(new Redactor('sk/SECRET+x~(1)=').text(`Bearer ${spelling}.`)).toBe('Bearer [redacted].');
+});
+
 it('removes a token of digits that comes back as a number', () => {
   expect(new Redactor('12345678').json([12345678, 1234])).toEqual(['[redacted]', 1234]);
 });
