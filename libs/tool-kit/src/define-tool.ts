@@ -28,25 +28,19 @@ export function defineTool<Input, Context extends CallIdentity = ExecutionContex
     validate(value) {
       const result = input.safeParse(value);
       if (result.success) return result.data;
-      throw invalidArguments(
-        result.error.issues.map(({ path, message }) => ({ path: path.join('.'), message })),
-      );
+      throw invalidArguments(result.error.issues.map(toFieldError));
     },
   };
 }
 
-const withPath = ({ path, message }: FieldError) => (path ? `${path}: ${message}` : message);
+function toFieldError({ path, message }: z.core.$ZodIssue): FieldError {
+  const pointer = path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  return { path: pointer, message: path.length > 0 ? `${path.join('.')}: ${message}` : message };
+}
 
-/** The detail quotes the first few errors, each as `describe` words it. */
-export function invalidArguments(
-  errors: FieldError[],
-  describe: (error: FieldError) => string = withPath,
-): ServiceError {
-  const causes = errors.slice(0, 5).map((error) => describe(error));
-  return new ServiceError(
-    422,
-    'invalid_tool_arguments',
-    `The arguments are not valid (${causes.join('; ')}).`,
-    { errors },
-  );
+/** The detail quotes the first few errors. */
+export function invalidArguments(errors: FieldError[]): ServiceError {
+  const causes = errors.slice(0, 5).map(({ message }) => message);
+  const detail = `The arguments are not valid (${causes.join('; ')}).`;
+  return new ServiceError(422, 'invalid_tool_arguments', detail, { errors });
 }

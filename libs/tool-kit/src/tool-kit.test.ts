@@ -31,6 +31,7 @@ describe('defineTool', () => {
         status: 422,
         code: 'invalid_tool_arguments',
         message: expect.stringContaining('who'),
+        errors: [{ path: '/who', message: expect.stringContaining('who') }],
       }),
     );
   });

@@ -11,7 +11,7 @@ export function requireUser(tool: string, userId: string | null | undefined): st
 }
 
 // Servers in Go and .NET match keys in any case, so `Customer_ID` would do for `customer_id` there.
-const fold = (name: string) => name.toUpperCase().toLowerCase();
+export const foldCase = (name: string): string => name.toUpperCase().toLowerCase();
 
 /** The arguments with each bound one set to the user's id, whatever the caller gave for it. */
 export function bindArguments(
@@ -22,9 +22,9 @@ export function bindArguments(
   if (tool.bound_arguments.length === 0) return given;
   const user = requireUser(tool.name, userId);
   const { properties } = inputSchemaOf(tool);
-  const bound = new Set(tool.bound_arguments.map(fold));
+  const bound = new Set(tool.bound_arguments.map(foldCase));
   const kept = Object.entries(given).filter(
-    ([name]) => !bound.has(fold(name)) || Object.hasOwn(properties, name),
+    ([name]) => !bound.has(foldCase(name)) || Object.hasOwn(properties, name),
   );
   const filled = tool.bound_arguments.map((name) => [name, asDeclared(user, properties[name])]);
   return Object.fromEntries([...kept, ...filled]) as JsonObject;
@@ -32,9 +32,15 @@ export function bindArguments(
 
 /** A user's id is text, but a server may keep its customers by number. */
 function asDeclared(userId: string, property: Json | undefined): Json {
-  const types = isJsonObject(property) ? [property.type].flat() : [];
+  const types = typesOf(property);
   const numeric = !types.includes('string') && (types.includes('integer') || types.includes('number'));
   return numeric && /^(?:0|[1-9]\d*)$/.test(userId) ? parseJson(userId) : userId;
+}
+
+/** Python's generators write an optional value as a choice between its type and null. */
+function typesOf(schema: Json | undefined): (Json | undefined)[] {
+  if (!isJsonObject(schema)) return [];
+  return [schema.type, [schema.anyOf, schema.oneOf].flat().flatMap(typesOf)].flat();
 }
 
 /** Throws `invalid_tool_arguments`. There is a promise to wait for only when the check needs a worker thread. */
@@ -49,12 +55,7 @@ export function checkArguments(
 
 function assertValid(verdict: Verdict): void {
   if (verdict.kind === 'valid') return;
-  if (verdict.kind === 'invalid') throw invalidArguments(verdict.errors, ({ message }) => message);
+  if (verdict.kind === 'invalid') throw invalidArguments(verdict.errors);
   const message = verdict.kind === 'timed_out' ? 'checking them ran out of time' : verdict.detail;
   throw invalidArguments([{ path: '', message }]);
-}
-
-/** A rule that cannot be decided asks for approval. */
-export async function matchesRule(ruleJson: string, value: JsonObject, tenantId: string): Promise<boolean> {
-  return (await validate(ruleJson, value, tenantId)).kind !== 'invalid';
 }
