@@ -1,6 +1,6 @@
 export { findSchemaFaultSync } from './deadline.ts';
 export { modernizeKeywords } from './normalize.ts';
 export { mapSubschemas, resolvePointer } from './subschemas.ts';
-export { findSchemaFault, validate } from './validate.ts';
+export { findSchemaFault, validate, validateIfQuick } from './validate.ts';
 export { describe as describeFault, type FieldError, type Verdict } from './verdict.ts';
 export { answerJobs, WorkerQueue } from './worker-queue.ts';

@@ -1,7 +1,7 @@
 import type { Json } from '@toolyard/json';
 import { WorkerQueue } from './worker-queue.ts';
 import { compile, type Validator } from './compile.ts';
-import { estimateCost, isQuick, measure, type SchemaCost } from './cost.ts';
+import { estimateCost, isQuick, measure, type SchemaCost, type ValueSize } from './cost.ts';
 import type { ValidationJob } from './json-schema.worker.ts';
 import { createSchemaCache } from './schema-cache.ts';
 import { tooDeep, type BadSchema, type Verdict } from './verdict.ts';
@@ -25,6 +25,20 @@ const ordinaryThread = new WorkerQueue<ValidationJob, Verdict>('json-schema');
 const hugeThread = new WorkerQueue<ValidationJob, Verdict>('json-schema');
 const maxWaitMs = 5000;
 
+/** The verdict, if the work is provably small enough for the event loop. */
+export function validateIfQuick(
+  schemaJson: string,
+  value: Json,
+  size: ValueSize = measure(value),
+): Verdict | undefined {
+  if (size.tooDeep) return tooDeep;
+  if (schemaJson.length > maxInlineSchemaLength) return undefined;
+  const schema = schemas.get(schemaJson) ?? schemas.memo(schemaJson);
+  if (!isQuick(schema.cost, size)) return undefined;
+  const validator = (schema.validator ??= compile(schemaJson));
+  return typeof validator === 'function' ? validator(value, size.hasBigints) : validator;
+}
+
 /**
  * Validates a value against a schema given as JSON text; neither is changed. The answer is immediate when the
  * work is provably small. Otherwise it comes from a worker thread under a deadline, where each `owner` (a
@@ -32,14 +46,8 @@ const maxWaitMs = 5000;
  */
 export function validate(schemaJson: string, value: Json, owner = schemaJson): Verdict | Promise<Verdict> {
   const size = measure(value);
-  if (size.tooDeep) return tooDeep;
-  if (schemaJson.length <= maxInlineSchemaLength) {
-    const schema = schemas.get(schemaJson) ?? schemas.memo(schemaJson);
-    if (isQuick(schema.cost, size)) {
-      const validator = (schema.validator ??= compile(schemaJson));
-      return typeof validator === 'function' ? validator(value, size.hasBigints) : validator;
-    }
-  }
+  const immediate = validateIfQuick(schemaJson, value, size);
+  if (immediate) return immediate;
   const thread = schemaJson.length > hugeSchemaLength ? hugeThread : ordinaryThread;
   return thread
     .run(owner, { schemaJson, value, hasBigints: size.hasBigints }, maxWaitMs)

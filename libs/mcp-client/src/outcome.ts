@@ -5,6 +5,8 @@ export interface ToolResult {
   /** Each item has a string `type`, and a `text` item has a string `text`. */
   content: JsonObject[];
   structured_content?: Json;
+  /** Set by a caller that knows the tool's output schema. */
+  output_schema_mismatch?: string;
 }
 
 export interface CallFailure {
@@ -19,6 +21,7 @@ export interface CallFailure {
     | 'tool_server_rate_limited'
     | 'tool_server_error'
     | 'tool_call_refused'
+    | 'tool_output_refused'
     | 'tool_timeout'
     | 'result_too_large'
     | 'cancelled';
@@ -26,8 +29,8 @@ export interface CallFailure {
   detail: string;
   /** Whether what failed was a `tools/call` that may have reached the server. */
   sent: boolean;
-  /** Whether the request that failed, which may be a part of the handshake, got as far as a connection. */
-  connected: boolean;
+  /** No connection could be made, which says nothing about this token. */
+  noConnection: boolean;
   /** The HTTP status, if one came. */
   status: number | undefined;
   /** From `Retry-After`, on a 429 or a 5xx. */
@@ -36,12 +39,21 @@ export interface CallFailure {
   staleCatalog: boolean;
 }
 
-export type CallOutcome =
-  { kind: 'answered'; result: ToolResult; isError: boolean; staleCatalog: boolean } | CallFailure;
+export interface CallAnswer {
+  kind: 'answered';
+  result: ToolResult;
+  isError: boolean;
+  /** The error is the server's word that it has no such tool, and not the tool's own answer. */
+  staleCatalog: boolean;
+  /** The error is the server's dislike of what the tool returned, so the tool has run. */
+  outputRefused: boolean;
+}
+
+export type CallOutcome = CallAnswer | CallFailure;
 
 // Any other JSON-RPC error may come after the effect.
 const refusalCodes = new Set<unknown>([-32700, -32600, -32601, -32602, -32020, -32021, -32022]);
-// The SDKs also answer -32602 when they dislike what a tool returned, which is after it ran.
+// The SDKs answer -32602, or `isError`, when they dislike what a tool returned, which is after it ran.
 const afterRunWording = /Output validation error|Invalid tools\/call result|Invalid structured content/i;
 const headerMismatch = -32020;
 const unknownToolWording =
@@ -71,19 +83,22 @@ export function answered(reply: JsonObject): CallOutcome {
   const result: ToolResult = { content: items.filter((item) => item !== null).map(toContentItem) };
   if (structuredContent != null) result.structured_content = structuredContent;
   const failed = isError === true || isError === 'true';
-  // The SDKs report an unknown tool as the tool's own error.
+  // The SDKs report faults of their own as the tool's error.
   const text = result.content[0]?.text;
-  const staleCatalog = failed && typeof text === 'string' && unknownToolWording.test(text.slice(0, 300));
-  return { kind: 'answered', result, isError: failed, staleCatalog };
+  const said = failed && typeof text === 'string' ? text.slice(0, 300) : '';
+  const staleCatalog = failed && unknownToolWording.test(said);
+  const outputRefused = failed && afterRunWording.test(said);
+  return { kind: 'answered', result, isError: failed, staleCatalog, outputRefused };
 }
 
 function codeOf(fault: Fault): CallFailure['code'] {
-  const { status = 0, rpcCode, sent } = fault.facts;
+  const { status = 0, rpcCode, sent, said = '' } = fault.facts;
   if (fault.kind === 'cancelled') return 'cancelled';
   if (status === 429) return 'tool_server_rate_limited';
   if (fault.unauthorized || fault.step !== 'tools/call' || !sent) return fault.code;
   if (fault.kind === 'timeout') return 'tool_timeout';
   if (fault.kind === 'too_large') return 'result_too_large';
+  if (afterRunWording.test(said)) return 'tool_output_refused';
   if (isRefusal(fault)) return 'tool_call_refused';
   return status >= 500 || rpcCode !== undefined ? 'tool_server_error' : fault.code;
 }
@@ -102,7 +117,7 @@ export function failed(fault: Fault, known?: CallFailure['kind']): CallFailure {
     code,
     detail: fault.sentence,
     sent,
-    connected: fault.facts.sent,
+    noConnection: fault.kind === 'network' && !fault.facts.sent,
     status,
     retryAfterMs: fault.kind === 'rejected' ? retryAfterMs : undefined,
     staleCatalog: sent && (rpcCode === headerMismatch || rpcCode === -32601 || unknownToolWording.test(said)),

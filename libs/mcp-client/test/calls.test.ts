@@ -28,7 +28,7 @@ describe('the verdict on a call that was sent', () => {
       'a refusal of its own output',
       (respond) => respond.error(-32602, 'Invalid tools/call result: x'),
       'in_doubt',
-      'tool_server_error',
+      'tool_output_refused',
     ],
     [
       'a refusal code in a 500',
@@ -247,7 +247,13 @@ it.each<[object, object, boolean?]>([
   [{ ...textResult('No stock'), isError: true }, textResult('No stock'), true],
 ])('takes the result %j as an answer', async (reply, result, isError = false) => {
   const { call } = await scripted({ onCall: () => reply });
-  expect(await call()).toEqual({ kind: 'answered', result, isError, staleCatalog: false });
+  expect(await call()).toEqual({
+    kind: 'answered',
+    result,
+    isError,
+    staleCatalog: false,
+    outputRefused: false,
+  });
 });
 
 describe('a 2026 call', () => {

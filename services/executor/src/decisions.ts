@@ -43,8 +43,7 @@ export class Decisions {
   async approve(row: InvocationRow, context: CallContext): Promise<InvocationRow> {
     const { runner, openCalls } = this.#parts;
     if (row.status !== 'awaiting_approval') throw invalidState(row.status, 'approved');
-    const bytes = row.arguments_json?.length ?? 0;
-    openCalls.enter(bytes);
+    const leave = openCalls.enter(row, row.arguments_json?.length ?? 0);
     try {
       const route = await this.#recheck(row);
       if (route instanceof ServiceError) {
@@ -55,7 +54,7 @@ export class Decisions {
         this.#begin(row, route, context),
       ))!;
     } finally {
-      openCalls.leave(bytes);
+      leave();
     }
   }
 

@@ -3,16 +3,20 @@ import { type JsonObject, stringifyJson } from '@toolyard/json';
 import { newId } from '@toolyard/postgres';
 import type { ResolvedTenant, TenantDirectory } from '@toolyard/registry-cache';
 import type { CallContext } from '@toolyard/rpc';
-import { bindArguments, checkArguments, matchesRule, requireUser } from './arguments.ts';
+import { matchesRule } from './approval-rule.ts';
+import { bindArguments, checkArguments, requireUser } from './arguments.ts';
 import { digestRequest, readCallRequest } from './call-request.ts';
 import type { Settings } from './config.ts';
 import type { Idempotency } from './idempotency.ts';
 import type { Metrics } from './metrics.ts';
 import type { OpenCalls } from './open-calls.ts';
 import { RateLimit } from './rate-limit.ts';
+import type { RecentErasures } from './recent-erasures.ts';
+import { erasedMeanwhile } from './refusals.ts';
 import { assertActive, type Route, type Routes } from './routes.ts';
 import type { Runner } from './runner.ts';
 import { auditEntry, type InvocationRow, toInvocation } from './store/invocation-row.ts';
+import { personalColumns } from './store/purges.ts';
 import type { ReadLog } from './store/read-log.ts';
 import type { Receipts } from './store/receipts.ts';
 
@@ -24,6 +28,7 @@ interface Dependencies {
   receipts: Receipts;
   readLog: ReadLog;
   idempotency: Idempotency;
+  recentErasures: RecentErasures;
   openCalls: OpenCalls;
   metrics: Metrics;
 }
@@ -49,9 +54,10 @@ export class Invoker {
   async invoke(request: InvokeRequest, context: CallContext): Promise<Invocation> {
     const { settings, tenants, openCalls, idempotency } = this.#parts;
     const { turn_call, idempotency_key } = request;
-    const bytes = request.arguments_json?.length ?? 0;
     // A turn takes `overloaded` to mean that its call never ran, which only its receipt can tell.
-    openCalls.enter(bytes, { always: turn_call !== undefined });
+    const leave = openCalls.enter(request, request.arguments_json?.length ?? 0, {
+      always: turn_call !== undefined,
+    });
     try {
       const given = readCallRequest(request, settings.TOOLYARD_MAX_ARGUMENTS_BYTES);
       const owner = tenants.peek(request) ?? (await tenants.resolve(request, context));
@@ -65,7 +71,7 @@ export class Invoker {
       const start = () => this.#start({ request, context, owner, given, digest });
       return await idempotency.once(key, digest, context.signal, start);
     } finally {
-      openCalls.leave(bytes);
+      leave();
     }
   }
 
@@ -94,20 +100,28 @@ export class Invoker {
     if (tool.retry === 'read-only' && !needsApproval && !call.digest)
       return this.#read(row, route, context.signal);
     const approval = needsApproval ? auditEntry(row, 'approved', context.actor) : undefined;
-    const ended = await runner.runLeased({ row, route }, context.signal, () =>
-      receipts.storeIntent(row, approval),
-    );
+    const ended = await runner.runLeased({ row, route }, context.signal, () => {
+      this.#assertNotErased(row);
+      return receipts.storeIntent(row, approval);
+    });
     return ended && toInvocation(ended);
   }
 
   async #read(row: InvocationRow, route: Route, signal: AbortSignal | undefined): Promise<Invocation> {
-    const { runner, readLog, metrics } = this.#parts;
+    const { runner, readLog, recentErasures, metrics } = this.#parts;
     readLog.assertRoom();
-    await runner.withSlot(route, signal, () => runner.run({ row, route, signal }));
+    const run = { row, route, signal };
+    await runner.withSlot(run, signal, () => runner.run(run));
     const invocation = toInvocation(row);
-    readLog.add(row);
+    const erased = recentErasures.covering(row);
+    if (erased !== 'tenant') readLog.add(erased ? { ...row, ...personalColumns } : row);
     metrics.ended(row);
     return invocation;
+  }
+
+  #assertNotErased(row: InvocationRow): void {
+    const erased = this.#parts.recentErasures.covering(row);
+    if (erased) throw erasedMeanwhile(erased);
   }
 
   async #awaitDevice(call: Call, schemaJson: string): Promise<Invocation | undefined> {
@@ -121,6 +135,7 @@ export class Invoker {
     status: 'awaiting_approval' | 'awaiting_device',
   ): Promise<Invocation | undefined> {
     const { settings, receipts } = this.#parts;
+    this.#assertNotErased(row);
     const expires_at = new Date(row.created_at.getTime() + settings.TOOLYARD_WAIT_TIMEOUT_MS);
     const waiting = { ...row, status, attempts: 0, expires_at, wakes_turn: row.turn_id !== undefined };
     return (await receipts.storeWait(waiting)) ? toInvocation(waiting) : undefined;

@@ -7,10 +7,12 @@ import type { Settings } from './config.ts';
 import { answeredWith, unanswered } from './endings.ts';
 import { inputSchemaOf } from './input-schema.ts';
 import type { Metrics } from './metrics.ts';
+import { flagOutputMismatch } from './output-schema.ts';
 import { invocationNotFound, isLasting, stopping } from './refusals.ts';
-import { type Failure, mayRetry, pauseAfter } from './retry-table.ts';
+import { type Failure, failureBehind, mayRetry, pauseAfter, refusal } from './retry-table.ts';
 import type { Route, Routes } from './routes.ts';
 import type { Attempt, Run } from './run.ts';
+import { pauseWithoutSlot, releaseSlot, takeSlot } from './slots.ts';
 import type { InvocationRow } from './store/invocation-row.ts';
 import type { Receipts } from './store/receipts.ts';
 import type { ToolServer } from './upstream/tool-server.ts';
@@ -27,6 +29,8 @@ interface Dependencies {
 
 // A revocation holds within a second, of which the registry's change stream may take 750 ms.
 const routeGoodForMs = 200;
+// A short pause is not worth a second wait in the queue.
+const longestPauseInSlotMs = 300;
 
 /** Makes the attempts at an invocation, of a partner's tool or of a built-in, by the retry table. */
 export class Runner {
@@ -38,17 +42,17 @@ export class Runner {
 
   /** Holds a slot on the tool's host while `work` runs. Refuses with 429 or 503 before it starts. */
   async withSlot<Result>(
-    { owner, tool, server }: Route,
+    run: Run,
     signal: AbortSignal | undefined,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    if (server) await server.admit(owner, tool.timeout_ms, signal);
+    await takeSlot(run, performance.now() + run.route.tool.timeout_ms, signal);
     try {
       signal?.throwIfAborted();
       if (this.#parts.closed.aborted) throw stopping();
       return await work();
     } finally {
-      server?.host.queue.release(owner.tenant.id);
+      releaseSlot(run);
     }
   }
 
@@ -61,7 +65,7 @@ export class Runner {
       const outdated = tries > 1 || run.doubt !== undefined || startedAt - run.route.foundAt > routeGoodForMs;
       const obstacle = outdated ? await this.#confirm(run, tries) : undefined;
       let attempt = obstacle ?? (await this.#attempt(run, deadline - performance.now()));
-      if (attempt.kind === 'answered' && attempt.staleCatalog && run.doubt) attempt = refusal(run.doubt);
+      if (attempt.kind === 'answered') attempt = failureBehind(attempt, row.retry, run.doubt) ?? attempt;
 
       if (attempt.kind === 'answered') {
         Object.assign(row, answeredWith(attempt));
@@ -102,7 +106,7 @@ export class Runner {
     begin: () => Promise<Lease | undefined>,
   ): Promise<InvocationRow | undefined> {
     try {
-      const stored = await this.withSlot(run.route, signal, async () => {
+      const stored = await this.withSlot(run, signal, async () => {
         run.leasedAt = performance.now();
         run.lease = await begin();
         return run.lease && this.run(run);
@@ -173,17 +177,15 @@ export class Runner {
     });
     metrics.attempted(server.host, performance.now() - startedAt);
     span?.end({ failure: outcome.kind === 'answered' ? undefined : outcome.code });
+    if (outcome.kind === 'answered' && !outcome.isError) flagOutputMismatch(tool, outcome.result);
     return outcome;
   }
 
   /** False if there is to be no further attempt. */
-  async #pauseToRetry(
-    { row, route: { server }, signal }: Run,
-    failure: Failure,
-    tries: number,
-    deadline: number,
-  ): Promise<boolean> {
+  async #pauseToRetry(run: Run, failure: Failure, tries: number, deadline: number): Promise<boolean> {
     const { settings, routes, closed } = this.#parts;
+    const { row, signal } = run;
+    const { server } = run.route;
     if (signal?.aborted || closed.aborted || tries >= settings.TOOLYARD_MAX_ATTEMPTS) return false;
     if (failure.kind === 'refused' && failure.code === 'tool_server_unauthorized') {
       const fresh = await routes.findAgain(row, { fresh: true }).catch(() => undefined);
@@ -191,10 +193,7 @@ export class Runner {
     }
     const pauseMs = Math.max(pauseAfter(tries, failure), server?.holdOffMs ?? 0);
     if (!mayRetry(row.retry, failure) || performance.now() + pauseMs >= deadline) return false;
+    if (pauseMs > longestPauseInSlotMs) return pauseWithoutSlot(run, pauseMs, deadline, closed);
     return sleep(pauseMs, true, { signal: closed }).catch(() => false);
   }
-}
-
-function refusal({ code, detail }: Pick<Failure, 'code' | 'detail'>): Failure {
-  return { kind: 'refused', code, detail };
 }

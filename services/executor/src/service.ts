@@ -12,6 +12,7 @@ import { Idempotency } from './idempotency.ts';
 import { Invoker } from './invoker.ts';
 import { Metrics } from './metrics.ts';
 import { OpenCalls } from './open-calls.ts';
+import { RecentErasures } from './recent-erasures.ts';
 import { recover } from './recovery.ts';
 import { Routes } from './routes.ts';
 import { callerRights, executorRpc, turnCallRpc } from './rpc.ts';
@@ -52,6 +53,7 @@ function start(settings: Settings, host: Host): void {
   const openCalls = new OpenCalls(settings);
   const runner = new Runner({ host, settings, routes, receipts, metrics, closed });
   const idempotency = new Idempotency(receipts);
+  const recentErasures = new RecentErasures();
   const invoker = new Invoker({
     settings,
     tenants,
@@ -60,6 +62,7 @@ function start(settings: Settings, host: Host): void {
     receipts,
     readLog,
     idempotency,
+    recentErasures,
     openCalls,
     metrics,
   });
@@ -68,8 +71,8 @@ function start(settings: Settings, host: Host): void {
   const recovery = startLeaseWorker(leases, {
     concurrency: recoveriesAtOnce,
     async run(row, lease) {
-      openCalls.enter(0, { always: true });
-      await recover({ routes, runner }, row, lease).finally(() => openCalls.leave(0));
+      const leave = openCalls.enter(row, 0, { always: true });
+      await recover({ routes, runner }, row, lease).finally(leave);
     },
   });
   let drainBy = Infinity;
@@ -79,7 +82,7 @@ function start(settings: Settings, host: Host): void {
   });
 
   relayOutbox(host, 'executor');
-  followErasures(host, 'executor', purges(db, readLog));
+  followErasures(host, 'executor', purges(db, readLog, recentErasures));
   startSweeps(host, settings, servers);
   // Calls whose callers have gone are finished too. Those that outlast the drain are cut, and recorded as such.
   host.own(openCalls, async () => {

@@ -103,6 +103,33 @@ describe('erasure', () => {
     expect((await shop.allBookings()).map(({ user_id }) => user_id)).toEqual(['bo']);
   });
 
+  it.each([
+    ['user', (shop) => shop.tenants.eraseUser({ ...shop.address, user_id: 'ana' }), 'user_erased', 2],
+    ['tenant', (shop) => shop.tenants.deleteTenant(shop.address), 'tenant_not_found', 0],
+  ])(
+    'of a %s covers a slow read and a queued write, which have no rows yet',
+    async (_owner, erase, code, rows) => {
+      const shop = await openShop(platform(), {}, { calls_in_flight_per_host: 1 });
+      const call = (name) => shop.invoke(name, { sku: 'private' }, { user_id: 'ana' });
+      await call('place_cart');
+      const held = shop.holdCalls();
+      const read = call('get_order');
+      await until(() => held.length === 1);
+      const write = call('place_cart').catch((error) => error);
+      const stored = () => shop.list({ tenant_ref: undefined });
+      const isErased = async () => !/private|"ana"/.test(JSON.stringify(await stored()));
+
+      // Asked after the write on one connection, so the write is queued by the time that this is answered.
+      expect(await isErased()).toBe(false);
+      await erase(shop);
+      await until(isErased);
+      held[0]();
+      await read;
+      expect(await write).toMatchObject({ code });
+      expect([await isErased(), (await stored()).length, held.length]).toEqual([true, rows, 1]);
+    },
+  );
+
   it('removes all of a deleted tenant', async () => {
     const shop = await openBookingShop();
     const south = await shop.addTenant('south');

@@ -86,7 +86,7 @@ describe('a call', () => {
     expect(seen).not.toContain('token-north');
   });
 
-  it('is done, and not repeated, when its result breaks its own output schema', async () => {
+  it('is done, flagged and not repeated when its result breaks its own output schema', async () => {
     const outputSchema = {
       type: 'object',
       properties: { id: { type: 'number' } },
@@ -94,16 +94,26 @@ describe('a call', () => {
       additionalProperties: false,
     };
     const shop = await openShop(platform(), { tools: [readTool('count', {}, { outputSchema })] });
-    for (const [fields, status] of [
-      [{}, 'succeeded'],
-      [{ structuredContent: { id: 1, extra: true } }, 'succeeded'],
+    for (const [fields, status, flag] of [
+      [{ structuredContent: { id: 1 } }, 'succeeded'],
+      [{}, 'succeeded', expect.stringContaining('no structured content')],
+      [
+        { structuredContent: { id: 1, extra: true } },
+        'succeeded',
+        expect.stringContaining('extra is not allowed'),
+      ],
       [{ structuredContent: { problem: 'none left' }, isError: true }, 'failed'],
     ]) {
       shop.server.onCall = () => ({ ...textResult('Counted.'), ...fields });
       const invocation = await shop.invoke('count');
-      expect([invocation.status, textOf(invocation)]).toEqual([status, 'Counted.']);
+      const { output_schema_mismatch } = JSON.parse(invocation.result_json);
+      expect([invocation.status, textOf(invocation), output_schema_mismatch]).toEqual([
+        status,
+        'Counted.',
+        flag,
+      ]);
     }
-    expect(shop.server.calls).toHaveLength(3);
+    expect(shop.server.calls).toHaveLength(4);
   });
 
   it('compiles no schema again, and keeps its session, however often an unchanged catalog is refreshed', async () => {
@@ -209,6 +219,7 @@ describe('bind', () => {
   const tools = [
     readTool('orders', { customer_id: { type: 'string' } }),
     writeTool('rate', { customer_id: { type: 'integer' } }),
+    writeTool('review', { customer_id: { anyOf: [{ type: 'integer' }, { type: 'null' }] } }),
   ];
 
   it("replaces a caller's own value, however it is spelled", async () => {
@@ -221,15 +232,18 @@ describe('bind', () => {
     expect(shop.server.calls[0].body).toContain('"arguments":{"customer_id":"ana","page":2}');
   });
 
-  it('gives a numeric property a number, with all its digits', async () => {
-    const shop = await openShop(platform(), { tools });
-    await shop.configure('rate', { bind: { customer_id: 'user_id' } });
-    await shop.invoke('rate', {}, { user_id: '9007199254740993' });
-    expect(shop.server.calls[0].arguments).toEqual({ customer_id: 9007199254740993n });
-    await expect(shop.invoke('rate', {}, { user_id: '007' })).rejects.toMatchObject({
-      code: 'invalid_tool_arguments',
-    });
-  });
+  it.each(['rate', 'review'])(
+    'gives the numeric property of %s a number, with all its digits',
+    async (name) => {
+      const shop = await openShop(platform(), { tools });
+      await shop.configure(name, { bind: { customer_id: 'user_id' } });
+      await shop.invoke(name, {}, { user_id: '9007199254740993' });
+      expect(shop.server.calls[0].arguments).toEqual({ customer_id: 9007199254740993n });
+      await expect(shop.invoke(name, {}, { user_id: '007' })).rejects.toMatchObject({
+        code: 'invalid_tool_arguments',
+      });
+    },
+  );
 });
 
 describe('an idempotency key', () => {

@@ -14,6 +14,8 @@ const acts = {
   answer: (respond) => respond.result(textResult('Done.')),
   'tool error': (respond) => respond.result({ ...textResult('Sold out.'), isError: true }),
   'no such tool': (respond) => respond.result({ ...textResult('Unknown tool: pay'), isError: true }),
+  'output refused': (respond) =>
+    respond.result({ ...textResult('MCP error -32602: Output validation error: no id'), isError: true }),
   429: (respond) => respond.http(429),
   403: (respond) => respond.http(403),
   refusal: (respond) => respond.error(-32602, 'Bad params'),
@@ -27,6 +29,7 @@ describe('the retry table', () => {
   // What the server does at each attempt, the last one repeating; then read-only, transactional and never.
   it.each([
     [['tool error'], 'failed 1', 'failed 1', 'failed 1'],
+    [['output refused'], 'failed 1', 'unknown 1', 'unknown 1'],
     [[429, 'answer'], 'succeeded 2', 'succeeded 2', 'succeeded 2'],
     [[429], 'failed 3', 'failed 3', 'failed 3'],
     [[403], 'failed 1', 'failed 1', 'failed 1'],
@@ -127,6 +130,14 @@ describe('the retry table', () => {
     expect(shop.server.calls).toHaveLength(1);
   });
 
+  it('does not resend a `never` call when its tool turns transactional meanwhile', async () => {
+    const shop = await openShop(platform());
+    shop.server.onCall = (_call, respond) =>
+      shop.configure('place_cart', { retry: 'transactional' }).then(() => respond.drop());
+    expect(await shop.invoke('place_cart')).toMatchObject({ status: 'unknown', attempts: 1 });
+    expect(shop.server.calls).toHaveLength(1);
+  });
+
   it("holds back only that tenant's calls after a long Retry-After", async () => {
     const shop = await openShop(platform());
     const south = await shop.addTenant('south');
@@ -175,6 +186,29 @@ describe("care for the partner's host", () => {
     expect(shop.server.calls[2].merchant).toBe('south');
     expect(new Set(refused.map(({ code }) => code))).toEqual(new Set(['rate_limited']));
     expect(await shop.list()).toHaveLength(5);
+  });
+
+  it("lends other tenants the slots of one that waits out a server's Retry-After", async () => {
+    const shop = await openShop(platform(), {}, { calls_in_flight_per_host: 1 });
+    const south = await shop.addTenant('south');
+    await south.invoke('get_order');
+    shop.server.onCall = (_call, respond) =>
+      shop.server.calls.length === 2 ? respond.http(429, '', { 'retry-after': '2' }) : textResult('Fine.');
+    const calls = [shop.invoke('place_cart'), shop.invoke('place_cart')];
+    await until(() => shop.server.calls.length === 2);
+    calls.push(south.invoke('get_order'));
+    expect((await Promise.all(calls)).map(textOf)).toEqual(['Fine.', 'Fine.', 'Fine.']);
+    expect(shop.server.calls.map(({ merchant }) => merchant).join()).toBe('south,north,south,north,north');
+  });
+
+  it("does not pause the host for one merchant's handshakes that hang", async () => {
+    const shop = await openShop(platform(), { stateful: true });
+    const south = await shop.addTenant('south');
+    await shop.configure('get_order', { timeout_ms: 300 });
+    shop.server.intercept = ({ merchant }) => merchant === 'north' && new Promise(() => {});
+    await Promise.all(Array.from({ length: 10 }, () => shop.invoke('get_order')));
+    await expect(shop.invoke('get_order')).rejects.toMatchObject(refusal(503, 'tool_server_unreachable'));
+    expect(textOf(await south.invoke('get_order'))).toBe('get_order at south');
   });
 
   it('reports a bad token and its recovery, and never pauses the host for it', async () => {

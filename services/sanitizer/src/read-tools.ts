@@ -41,6 +41,13 @@ function findNameFault(name: string, isKept: boolean): string | undefined {
   return isKept && !modelSafeName.test(name) ? `The name must match ${modelSafeName.source}.` : undefined;
 }
 
+/** It only serves to flag results, so a bad one does not cost the partner the tool. */
+function readOutputSchema(schema: Json | undefined, limits: SchemaLimits): string | undefined {
+  if (!isJsonObject(schema) || isDeeperThan(limits.maxDepth, schema)) return undefined;
+  const json = canonicalJson(schema);
+  return Buffer.byteLength(json) <= limits.maxBytes ? json : undefined;
+}
+
 function readTool(
   tool: JsonObject,
   { namespace, reservedNames, limits }: ListRequest,
@@ -76,6 +83,7 @@ function readTool(
     title: asText(tool.title) || asText(annotations.title),
     original_description: asText(tool.description),
     original_schema_json: schemaJson,
+    output_schema_json: readOutputSchema(tool.outputSchema, limits),
     read_only_hint: asFlag(annotations.readOnlyHint),
     destructive_hint: asFlag(annotations.destructiveHint),
     declared_retry: asText(asObject(tool._meta)['toolyard/retry']) || undefined,

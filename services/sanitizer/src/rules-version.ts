@@ -1,2 +1,2 @@
 /** A digest of the code that shapes an answer. Its test gives the new value when that code changes. */
-export const rulesVersion = 'ddd63f4e1188';
+export const rulesVersion = '53e1524149ba';

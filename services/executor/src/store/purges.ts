@@ -1,6 +1,7 @@
 import { bookingsTable } from '@toolyard/builtin-tools';
 import type { Purges } from '@toolyard/erasure';
 import type { Knex } from 'knex';
+import type { RecentErasures } from '../recent-erasures.ts';
 import { invocationsTable } from './invocation-row.ts';
 import type { ReadLog } from './read-log.ts';
 import { denial, waitingStatuses } from './waits.ts';
@@ -10,7 +11,7 @@ const statsDays = 400;
 const settledStatuses = ['succeeded', 'failed', 'denied'];
 
 // The receipt itself stays, so that an erasure cannot make a repeated idempotency key run its write again.
-const personalColumns = {
+export const personalColumns = {
   user_id: null,
   arguments_json: null,
   result_json: null,
@@ -19,7 +20,7 @@ const personalColumns = {
   request_digest: null,
 };
 
-export function purges(db: Knex, readLog: ReadLog): Purges {
+export function purges(db: Knex, readLog: ReadLog, recentErasures: RecentErasures): Purges {
   /** Deletes the rows, or else changes them so that they no longer match. */
   async function purge(
     table: string,
@@ -35,7 +36,9 @@ export function purges(db: Knex, readLog: ReadLog): Purges {
   }
 
   return {
-    async erase({ tenant_id, user_id, created_at }) {
+    async erase(erasure) {
+      const { tenant_id, user_id, created_at } = erasure;
+      recentErasures.add(erasure);
       await readLog.flush();
       if (user_id === undefined) {
         // A deleted tenant's id never returns, so even what was stored just after its deletion goes.

@@ -15,7 +15,7 @@ const flushTimeoutMs = 3000;
 /** How long another replica may take to show a read that it has answered. */
 export const readLogDelayMs = 200;
 
-const sizeOf = (row: InvocationRow) => 1024 + row.arguments_json!.length;
+const sizeOf = (row: InvocationRow) => 1024 + (row.arguments_json?.length ?? 0);
 
 /** Writes the rows of plain reads behind their answers, in batches, and without their results. */
 export class ReadLog {

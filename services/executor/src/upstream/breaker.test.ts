@@ -1,30 +1,40 @@
-import { expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { Breaker } from './breaker.ts';
 
-function pausedAfter(failing, connected = true) {
+beforeEach(() => void vi.useFakeTimers({ toFake: ['performance'] }));
+afterEach(() => void vi.useRealTimers());
+
+/** Each letter is a tenant whose attempt failed, and a dot is an answer. */
+function breakerAfter(attempts, noConnection = false) {
   const breaker = new Breaker({ TOOLYARD_BREAKER_FAILURES: 4, TOOLYARD_BREAKER_PAUSE_MS: 60_000 });
-  for (const tenant of failing) {
+  for (const tenant of attempts) {
     if (tenant === '.') breaker.answered();
-    else breaker.failed(tenant, { connected });
+    else breaker.failed(tenant, { noConnection });
   }
-  return ['a', 'z'].filter((tenant) => breaker.admit(tenant) > 0);
+  return breaker;
 }
 
+const paused = (breaker, tenants = ['a', 'z']) => tenants.filter((tenant) => breaker.admit(tenant) > 0);
+
 it('stays closed while answers come between the failures', () => {
-  expect(pausedAfter('abc.abc.abc')).toEqual([]);
+  expect(paused(breakerAfter('abc.abc.abc'))).toEqual([]);
 });
 
 it('pauses only the tenants that fail, while they are few', () => {
-  expect(pausedAfter('aaab')).toEqual(['a']);
+  expect(paused(breakerAfter('aaab'))).toEqual(['a']);
 });
 
 it('pauses the whole host when three tenants fail, or no connection can be made', () => {
-  expect([pausedAfter('aabc'), pausedAfter('aaaa', false)]).toEqual([
-    ['a', 'z'],
-    ['a', 'z'],
-  ]);
+  expect(paused(breakerAfter('aabc'))).toEqual(['a', 'z']);
+  expect(paused(breakerAfter('aaaa', true))).toEqual(['a', 'z']);
+});
+
+it('keeps one probe for the tenants that have not failed', () => {
+  const breaker = breakerAfter('aabc');
+  vi.advanceTimersByTime(60_000);
+  expect(paused(breaker, ['a', 'b', 'y', 'z'])).toEqual(['b', 'z']);
 });
 
 it('closes at the first answer', () => {
-  expect(pausedAfter('aabc.')).toEqual([]);
+  expect(paused(breakerAfter('aabc.'))).toEqual([]);
 });

@@ -12,9 +12,10 @@ const tenantsThatProveAnOutage = 3;
 export class Breaker {
   readonly #limits: Limits;
   readonly #failingTenants = new Set<string>();
+  // Tenants outside the streak have a probe of their own, or busy ones that fail would keep them locked out.
+  readonly #nextProbeAt = { failing: 0, others: 0 };
   #failures = 0;
   #wholeHost = false;
-  #nextProbeAt = 0;
 
   constructor(limits: Limits) {
     this.#limits = limits;
@@ -26,10 +27,12 @@ export class Breaker {
 
   /** How long the tenant must wait, or 0 if its call may go. One call goes after each pause, as a probe. */
   admit(tenant: string): number {
-    if (!this.isOpen || !(this.#wholeHost || this.#failingTenants.has(tenant))) return 0;
-    const waitMs = this.#nextProbeAt - performance.now();
+    if (!this.isOpen) return 0;
+    const group = this.#failingTenants.has(tenant) ? 'failing' : 'others';
+    if (group === 'others' && !this.#wholeHost) return 0;
+    const waitMs = this.#nextProbeAt[group] - performance.now();
     if (waitMs > 0) return waitMs;
-    this.#pause();
+    this.#nextProbeAt[group] = this.#endOfPause();
     return 0;
   }
 
@@ -41,13 +44,15 @@ export class Breaker {
   }
 
   /** A connection that cannot be made carries no token, so it says the same for every tenant. */
-  failed(tenant: string, { connected }: { connected: boolean }): void {
-    if (!this.#wholeHost) this.#failingTenants.add(tenant);
-    this.#wholeHost ||= !connected || this.#failingTenants.size >= tenantsThatProveAnOutage;
-    if (++this.#failures === this.#limits.TOOLYARD_BREAKER_FAILURES) this.#pause();
+  failed(tenant: string, { noConnection }: { noConnection: boolean }): void {
+    this.#failingTenants.add(tenant);
+    this.#wholeHost ||= noConnection || this.#failingTenants.size >= tenantsThatProveAnOutage;
+    if (++this.#failures === this.#limits.TOOLYARD_BREAKER_FAILURES) {
+      this.#nextProbeAt.failing = this.#nextProbeAt.others = this.#endOfPause();
+    }
   }
 
-  #pause(): void {
-    this.#nextProbeAt = performance.now() + this.#limits.TOOLYARD_BREAKER_PAUSE_MS;
+  #endOfPause(): number {
+    return performance.now() + this.#limits.TOOLYARD_BREAKER_PAUSE_MS;
   }
 }

@@ -78,18 +78,27 @@ export class ToolServer {
     this.#checkedHosts = allowedHosts;
   }
 
-  /** Takes a slot on the host, or refuses with 429 or 503. Call `host.queue.release` afterwards. */
-  async admit({ tenant, partner }: ResolvedTenant, timeoutMs: number, signal?: AbortSignal): Promise<void> {
+  /**
+   * Takes a slot on the host, or refuses with 429 or 503. Call `host.queue.release` afterwards. A pause that the
+   * server asked for is waited out, without a slot, if it ends by `deadline`.
+   */
+  async admit({ tenant, partner }: ResolvedTenant, deadline: number, signal?: AbortSignal): Promise<void> {
     const { name, breaker, queue } = this.host;
-    const pausedMs = breaker.admit(tenant.id);
-    if (pausedMs > 0) throw hostPaused(name, pausedMs);
-    const queued = queue.acquire(tenant.id, partner.limits.calls_in_flight_per_host, signal);
-    if (queued) await queued;
-    const { holdOffMs } = this;
-    if (holdOffMs === 0) return;
-    if (holdOffMs < timeoutMs) return sleep(holdOffMs);
-    queue.release(tenant.id);
-    throw rateLimited("The tool server asked for a pause in this tenant's calls.", holdOffMs);
+    for (;;) {
+      const { holdOffMs } = this;
+      if (holdOffMs > 0) {
+        if (this.#holdOffUntil >= deadline)
+          throw rateLimited("The tool server asked for a pause in this tenant's calls.", holdOffMs);
+        await sleep(holdOffMs, undefined, { signal });
+        continue;
+      }
+      const pausedMs = breaker.admit(tenant.id);
+      if (pausedMs > 0) throw hostPaused(name, pausedMs);
+      const queued = queue.acquire(tenant.id, partner.limits.calls_in_flight_per_host, signal);
+      if (queued) await queued;
+      if (this.holdOffMs === 0) return;
+      queue.release(tenant.id);
+    }
   }
 
   async call(tenantId: string, call: ToolCall): Promise<CallOutcome> {
@@ -103,14 +112,14 @@ export class ToolServer {
     return outcome;
   }
 
-  #learnFrom({ code, detail, connected, status, retryAfterMs }: CallFailure, tenantId: string): void {
+  #learnFrom({ code, detail, noConnection, status, retryAfterMs }: CallFailure, tenantId: string): void {
     if (code === 'cancelled') return;
     if (code === 'tool_server_unauthorized') return this.#answered('unauthorized', detail);
     if (code === 'tool_server_rate_limited' && retryAfterMs) {
       this.#holdOffUntil = performance.now() + Math.min(retryAfterMs, longestHoldOffMs);
     }
     const silent = code === 'tool_server_unreachable' || code === 'tool_timeout' || (status ?? 0) >= 500;
-    if (silent) this.host.breaker.failed(tenantId, { connected });
+    if (silent) this.host.breaker.failed(tenantId, { noConnection });
     else this.host.breaker.answered();
     const unusable = silent || code === 'tool_server_protocol_error' || code === 'address_not_allowed';
     if (unusable && ++this.#failures >= failuresThatMeanUnreachable) this.#found('unreachable', detail);
