@@ -19,7 +19,7 @@ function withChildren(pids: number[]): number[] {
   ]);
 }
 
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** User and system time, over every thread. */
 export function cpuMicros(pids: number[]): number {
