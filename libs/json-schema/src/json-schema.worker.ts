@@ -1,5 +1,6 @@
 import type { Json } from '@toolyard/json';
 import { answerJobs } from './worker-queue.ts';
+import type { ValueSize } from './cost.ts';
 import { compileWithDeadline, withDeadline } from './deadline.ts';
 import { createSchemaCache } from './schema-cache.ts';
 import type { Verdict } from './verdict.ts';
@@ -7,16 +8,19 @@ import type { Verdict } from './verdict.ts';
 export interface ValidationJob {
   schemaJson: string;
   value: Json;
-  hasBigints: boolean;
+  size: ValueSize;
 }
 
-const validationTimeoutMs = 250;
 const validators = createSchemaCache(compileWithDeadline);
 
-answerJobs(({ schemaJson, value, hasBigints }: ValidationJob): Verdict => {
+/** V8 compiles a longer schema's code for longer when it first runs, and honest work grows with the value. */
+function timeoutMsFor(schemaJson: string, { nodes }: ValueSize): number {
+  return 250 + (schemaJson.length >> 9) + Math.min(nodes >> 5, 750);
+}
+
+answerJobs(({ schemaJson, value, size }: ValidationJob): Verdict => {
   const validator = validators.memo(schemaJson);
   if (typeof validator !== 'function') return validator;
-  // V8 compiles generated code when it first runs, which takes longer for a longer schema.
-  const timeoutMs = validationTimeoutMs + (schemaJson.length >> 9);
-  return withDeadline(timeoutMs, () => validator(value, hasBigints)) ?? { kind: 'timed_out' };
+  const verdict = withDeadline(timeoutMsFor(schemaJson, size), () => validator(value, size.hasBigints));
+  return verdict ?? { kind: 'timed_out' };
 });

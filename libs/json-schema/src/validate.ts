@@ -50,7 +50,7 @@ export function validate(schemaJson: string, value: Json, owner = schemaJson): V
   if (immediate) return immediate;
   const thread = schemaJson.length > hugeSchemaLength ? hugeThread : ordinaryThread;
   return thread
-    .run(owner, { schemaJson, value, hasBigints: size.hasBigints }, maxWaitMs)
+    .run(owner, { schemaJson, value, size }, maxWaitMs)
     .then((verdict) => verdict ?? { kind: 'timed_out' });
 }
 

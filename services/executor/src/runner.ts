@@ -10,7 +10,7 @@ import type { Metrics } from './metrics.ts';
 import { flagOutputMismatch } from './output-schema.ts';
 import { invocationNotFound, isLasting, stopping } from './refusals.ts';
 import { type Failure, failureBehind, mayRetry, pauseAfter, refusal } from './retry-table.ts';
-import type { Route, Routes } from './routes.ts';
+import type { Routes } from './routes.ts';
 import type { Attempt, Run } from './run.ts';
 import { pauseWithoutSlot, releaseSlot, takeSlot } from './slots.ts';
 import type { InvocationRow } from './store/invocation-row.ts';
