@@ -18,6 +18,8 @@ const { outputFiles } = await build({
   define: { api: JSON.stringify(`${platform.url}/api/v1/partner/tenants/shop-1/chat`) },
 });
 
+const patience = { timeout: 20_000 };
+
 /** A shop whose site serves the page, and hands it `shopper.token`. */
 async function openSite() {
   const site = await listenOnLoopback(({ url }, response) => {
@@ -30,48 +32,47 @@ async function openSite() {
   const shopper = { token: (await shop.signIn()).token };
   const page = await browser.newPage();
   onTestFinished(() => page.close().then(site.close));
-  const shows = (text: string) =>
-    expect.poll(() => page.textContent('body'), { timeout: 20_000 }).toContain(text);
+  const shown = () => page.textContent('body');
   await page.goto(site.origin);
-  await shows('Nothing to resume');
+  await expect.poll(shown, patience).toContain('Nothing to resume');
   const say = (text: string) => page.evaluate(`say(${JSON.stringify(text)})`);
-  return { ...shop, origin: site.origin, shopper, page, say, shows };
+  return { ...shop, origin: site.origin, shopper, page, say, shown };
 }
 
 describe('a chat on a page of another origin', () => {
   it('calls a tool, shows text as it is written, and resumes after a reload', async () => {
-    const { page, say, shows } = await openSite();
+    const { page, say, shown } = await openSite();
     model.script = callThenReport([['storefront__get_order']]);
     await say('Where is it?');
-    await shows('get_order at north');
+    await expect.poll(shown, patience).toContain('get_order at north');
 
     const finish = pauseMidReply();
     await say('Count');
-    await shows('One ');
+    await expect.poll(shown, patience).toContain('One ');
     await page.reload();
-    await shows('One ');
+    await expect.poll(shown, patience).toContain('One ');
     finish();
-    await shows('One two.');
+    await expect.poll(shown, patience).toContain('One two.');
   });
 
   it('can read why its token is refused, and goes on with a new one', async () => {
-    const { tenant, shopper, signIn, say, shows } = await openSite();
+    const { tenant, shopper, signIn, say, shown } = await openSite();
     ok(await tenant.delete('/users/ana/'), 204);
     await say('Hello?');
-    await shows('invalid_key');
+    await expect.poll(shown, patience).toContain('invalid_key');
     shopper.token = (await signIn('bo')).token;
     model.script = () => 'Welcome.';
     await say('Hello?');
-    await shows('Welcome.');
+    await expect.poll(shown, patience).toContain('Welcome.');
   });
 
   it('starts no turn once only another partner lists its origin', async () => {
-    const { partner, origin, say, shows } = await openSite();
+    const { partner, origin, say, shown } = await openSite();
     await createPartner(platform.url, { allowed_origins: [origin] });
     ok(await adminClient(platform.url).patch(`/partners/${partner.id}/`, { allowed_origins: [] }));
     const asked = model.requests.length;
     await say('Hello?');
-    await shows('Failed to fetch');
+    await expect.poll(shown, patience).toContain('Failed to fetch');
     expect(model.requests).toHaveLength(asked);
   });
 });

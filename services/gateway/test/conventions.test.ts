@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { refusal, startWorld } from './world.ts';
 
-const { platform, openShop } = await startWorld({ TOOLYARD_LOG_LEVEL: 'debug' });
+const { platform, model, openShop } = await startWorld({ TOOLYARD_LOG_LEVEL: 'debug' });
 const anonymous = httpClient(platform.url);
 const bigId = 9_007_199_254_740_993n;
 
@@ -207,6 +207,33 @@ describe('a body', () => {
       duplex: 'half',
     });
     expect([chunked.status, await chunked.json()]).toEqual([413, stated.body]);
+  });
+});
+
+describe('an Idempotency-Key', () => {
+  const keyed = { 'idempotency-key': 'cart-1' };
+
+  it('makes a repeated invocation the first one, and refuses another', async () => {
+    const { tenant, server } = await openShop();
+    const first = ok(await tenant.invoke('place_cart', {}, keyed));
+    expect([ok(await tenant.invoke('place_cart', {}, keyed)), server.calls.length]).toEqual([first, 1]);
+    expect(refusal(await tenant.invoke('get_order', {}, keyed))).toEqual([422, 'idempotency_key_reused']);
+  });
+
+  it('does the same for a turn, in a session or with no state', async () => {
+    const { tenant } = await openShop();
+    model.script = () => 'Hello.';
+    const bodies = {
+      [`/sessions/${ok(await tenant.post('/sessions/', { user_id: 'ana' }), 201).id}/turns/`]: (
+        message: string,
+      ) => ({ message }),
+      '/openai/chat/completions': (content: string) => ({ messages: [{ role: 'user', content }] }),
+    };
+    for (const [path, bodyOf] of Object.entries(bodies)) {
+      const say = (text: string) => tenant.post(path, bodyOf(text), keyed);
+      expect(ok(await say('Hi')).id).toBe(ok(await say('Hi')).id);
+      expect(refusal(await say('Bye'))).toEqual([422, 'idempotency_key_reused']);
+    }
   });
 });
 

@@ -101,6 +101,14 @@ describe('the endpoint', () => {
     expect(server.calls.map(({ meta }) => meta['toolyard/user-id'])).toEqual(['bo']);
   });
 
+  it('runs each write of a keyed batch once, even two that are alike', async () => {
+    const { tenant, server } = await openShop();
+    const send = () =>
+      tenant.post('/mcp', [call(1, 'place_cart'), call(2, 'place_cart')], { 'idempotency-key': 'carts' });
+    expect(ok(await send())).toEqual(ok(await send()));
+    expect(server.calls).toHaveLength(2);
+  });
+
   it('answers a batch in order, up to its limit', async () => {
     const { tenant } = await openShop();
     const notice = { jsonrpc: '2.0', method: 'notifications/initialized' };

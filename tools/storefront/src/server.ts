@@ -47,6 +47,8 @@ export async function startStorefront(shopsByToken: Record<string, Shop>, port =
 
   return {
     url: `http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`,
-    close: async () => void (await once(http.close(), 'close')),
+    async close() {
+      await once(http.close(), 'close');
+    },
   };
 }
