@@ -2,7 +2,7 @@ export { dumpEmbedded, restoreDump } from './backup.ts';
 export { Batcher, type BatcherOptions } from './batcher.ts';
 export { openDatabase, type Database, type DatabaseLocation } from './database.ts';
 export { isDatabaseUnavailable } from './errors.ts';
-export { isId, newId } from './ids.ts';
+export { isId, lastIdAt, newId } from './ids.ts';
 export { startLeaseWorker, type LeaseWorker } from './lease-worker.ts';
 export { addLeaseColumns, fromNow, Leases, type Lease } from './leases.ts';
 export { assertMigrated, migrate, type Migration } from './migrations.ts';

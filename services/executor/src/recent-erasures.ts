@@ -1,4 +1,5 @@
 import type { Erasure } from '@toolyard/contracts';
+import { lastIdAt } from '@toolyard/postgres';
 import { LRUCache } from 'lru-cache';
 import type { InvocationRow } from './store/invocation-row.ts';
 
@@ -14,11 +15,12 @@ export class RecentErasures {
     if (created_at > (this.#erasedAt.get(key) ?? 0)) this.#erasedAt.set(key, created_at);
   }
 
-  /** Which of the call's owners has been erased since it was made, if either. */
-  covering({ tenant_id, user_id, created_at }: InvocationRow): 'tenant' | 'user' | undefined {
+  /** Which of the call's owners has been erased since it or its turn was made, if either. */
+  covering({ tenant_id, user_id, turn_id, created_at }: InvocationRow): 'tenant' | 'user' | undefined {
     if (this.#erasedAt.size === 0) return undefined;
     if (this.#erasedAt.has(tenant_id)) return 'tenant';
     const erasedAt = user_id && this.#erasedAt.get(`${tenant_id} ${user_id}`);
-    return erasedAt && created_at <= erasedAt ? 'user' : undefined;
+    if (!erasedAt) return undefined;
+    return created_at <= erasedAt || (turn_id && turn_id <= lastIdAt(erasedAt)) ? 'user' : undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { bookingsTable } from '@toolyard/builtin-tools';
 import type { Purges } from '@toolyard/erasure';
+import { lastIdAt } from '@toolyard/postgres';
 import type { Knex } from 'knex';
 import type { RecentErasures } from '../recent-erasures.ts';
 import { invocationsTable } from './invocation-row.ts';
@@ -48,10 +49,15 @@ export function purges(db: Knex, readLog: ReadLog, recentErasures: RecentErasure
       const owned = (query: Knex.QueryBuilder) =>
         query.where({ tenant_id, user_id }).where('created_at', '<=', created_at);
       await purge(bookingsTable, owned);
-      await owned(db(invocationsTable))
+      // A turn runs on for a moment after its user's erasure, and its calls can quote the conversation.
+      const called = (query: Knex.QueryBuilder) =>
+        query
+          .where({ tenant_id, user_id })
+          .whereRaw('(created_at <= ? or turn_id <= ?)', [created_at, lastIdAt(created_at)]);
+      await called(db(invocationsTable))
         .whereIn('status', waitingStatuses)
         .update(denial('user_erased', 'The user was erased.'));
-      await purge(invocationsTable, owned, personalColumns);
+      await purge(invocationsTable, called, personalColumns);
     },
 
     async expire(partner_id, before) {

@@ -38,7 +38,11 @@ async function withoutErased(trx: Knex.Transaction, reports: DatedReport[]): Pro
       rowSet(
         trx,
         { ...originColumns, index: 'integer' },
-        reports.map((report, index) => ({ ...report, index })),
+        reports.map((report, index) => ({
+          ...report,
+          created_at: report.started_at ?? report.created_at,
+          index,
+        })),
       ),
     ],
   );
