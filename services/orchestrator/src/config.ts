@@ -23,6 +23,7 @@ export const settings = z
     TOOLYARD_MAX_MESSAGE_LENGTH: setting.integer(32_768),
     TOOLYARD_MAX_HISTORY_LENGTH: setting.integer(160_000, { min: 1000 }),
     TOOLYARD_MAX_SHOWN_RESULT_BYTES: setting.integer(32 * 1024, { min: 256 }),
+    TOOLYARD_MAX_TURN_RESULTS_LENGTH: setting.integer(16 * 1024 * 1024, { max: 24 * 1024 * 1024 }),
     TOOLYARD_MAX_STEPS: setting.integer(12),
     TOOLYARD_MAX_CALLS_PER_STEP: setting.integer(64),
     TOOLYARD_MAX_OFFERED_TOOLS: setting.integer(128, { min: 16 }),

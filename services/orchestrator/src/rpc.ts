@@ -39,7 +39,7 @@ export function orchestratorRpc(
 
   /** A client that has just answered a call re-attaches before the poll for ended waits has noticed. */
   async function resumeIfAnswered(turn: TurnState): Promise<TurnState> {
-    if (turn.status !== 'waiting' || [...(await viewOf(backends, turn)).invocations.values()].some(isWaiting))
+    if (turn.status !== 'waiting' || (await viewOf(backends, turn)).invocations.all.some(isWaiting))
       return turn;
     await resumeTurns(host.db, [turn.id]);
     runner.wake();
@@ -119,11 +119,8 @@ export function orchestratorRpc(
       const lookup = await lookupFor(request, context);
       let isFirst = true;
       const stream = new UiStream(lookup.forEndUser, request.cursor);
-      for await (const view of followTurn(
-        backends,
-        await resumeIfAnswered(await lookup.turn(request)),
-        context.signal,
-      )) {
+      const turn = await resumeIfAnswered(await lookup.turn(request));
+      for await (const view of followTurn(backends, turn, { signal: context.signal, wantsDrafts: true })) {
         const message = { chunks_json: stream.advance(view), cursor: stream.cursor };
         if (!isUnderWay(view.turn.status))
           return yield { ...message, turn: toTurn(view.turn, view.invocations, lookup.forEndUser) };

@@ -15,6 +15,7 @@ import { createMetrics, watchQueue } from './metrics.ts';
 import { Model } from './model/model.ts';
 import { orchestratorRpc } from './rpc.ts';
 import { Sessions } from './sessions.ts';
+import { Drafts } from './store/drafts.ts';
 import { Memory } from './store/memory.ts';
 import { Progress } from './store/progress.ts';
 import { createPurges } from './store/purges.ts';
@@ -47,6 +48,7 @@ export const service: Service<Settings> = {
       configurations: new Configurations(db),
       memory: new Memory(db),
       progress: new Progress(db),
+      drafts: new Drafts(db),
       board: new Board(),
     };
 

@@ -9,15 +9,12 @@ import { readTool, textResult } from '@toolyard/testing/tool-server';
 import { until } from '@toolyard/testing/until';
 import { describe, expect, it } from 'vitest';
 import { createPurges } from '../src/store/purges.ts';
-import { cart, expectRefusal, gate, locationTool, openShop, order, refund, useWorld } from './world.ts';
+import { cart, expectRefusal, gate, locationTool, order, refund, useWorld } from './world.ts';
 
 const world = useWorld({
   TOOLYARD_MAX_RUNNING_TURNS: '12',
 });
-const shop = (options?: Parameters<typeof openShop>[1], limits?: object) =>
-  openShop(world.platform, options, limits);
-const lastRequest = () => world.model.requests.at(-1)!;
-const lastTexts = () => lastRequest().messages.map(({ text }) => text);
+const { shop, lastRequest, lastTexts } = world;
 
 describe('tasks', () => {
   const script = (tasks: number, task: () => unknown) => {

@@ -1,4 +1,5 @@
 // Each real provider package, against a local server that speaks its wire format and enforces its rules.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { callThenReport, type ModelScript } from '@toolyard/testing/model-server';
 import { readTool } from '@toolyard/testing/tool-server';
@@ -131,6 +132,20 @@ describe.each(providers)('$model', ({ model, showsImages, cacheMarks, busy, brok
     expect(lastBody().includes(png)).toBe(showsImages);
   });
 
+  it.runIf(showsImages)('is shown only the newest images, and none once it refuses one', async () => {
+    const image = { type: 'image', mimeType: 'image/png', data: png };
+    const { openSession } = await openShop(world.platform, {
+      onCall: () => ({ content: [image, image, image, image] }),
+    });
+    const imagesIn = (body: unknown) => JSON.stringify(body).split(png).length - 1;
+    world.model.script = (request, respond) =>
+      imagesIn(request.body) > 0
+        ? respond.http(400, { error: { message: 'Could not process image.' } })
+        : callThenReport(Array(6).fill(order))(request, respond);
+    expect((await (await openSession()).say('Show')).status).toBe('completed');
+    expect(world.model.requests.map(({ body }) => imagesIn(body))).toEqual([0, 20, 0]);
+  });
+
   it('never rounds a 64-bit id', async () => {
     const { openSession, server } = await openShop(world.platform, {
       tools: [readTool('find', { id: { type: 'integer' } })],
@@ -155,7 +170,7 @@ describe('any model', () => {
   const chunk = (delta: object, finish_reason?: string) => ({
     choices: [{ index: 0, delta, finish_reason }],
   });
-  const call = (id: string, name: string, json: string) => ({
+  const call = (id: string, name: string, json: string | object) => ({
     index: 0,
     id,
     function: { name, arguments: json },
@@ -183,6 +198,18 @@ describe('any model', () => {
     expect([(await (await openSession()).say('Go')).reply, server.calls]).toEqual(['Back.', []]);
   });
 
+  it('may send arguments as an object, as llama.cpp does', async () => {
+    const { openSession, server } = await openShop(world.platform, {
+      tools: [readTool('find', { id: { type: 'integer' } })],
+    });
+    const input = { id: 9007199254740993n, note: 'é "arguments": {' };
+    world.model.script = firstThen((_request, respond) =>
+      respond.events([chunk({ tool_calls: [call('a', 'storefront__find', input)] }, 'tool_calls')]),
+    );
+    await (await openSession()).say('Go');
+    expect(server.calls.map((made) => made.arguments)).toEqual([input]);
+  });
+
   it('is shown less history if its context is small', async () => {
     const session = await (await openShop(world.platform)).openSession();
     world.model.script = ({ messages }, respond) =>
@@ -193,21 +220,17 @@ describe('any model', () => {
     expect(world.model.requests).toHaveLength(6);
   });
 
-  it('fails the turn when it is silent, or asks for too long a wait', async () => {
-    world.model.script = () => undefined;
-    expect((await say()).error).toMatchObject({
-      code: 'model_timeout',
-      detail: expect.stringContaining('2000 ms'),
-    });
+  it('fails the turn when it asks for too long a wait', async () => {
     world.model.script = (_request, respond) => respond.http(429, rateLimit, { 'retry-after': '3600' });
-    expect([(await say()).error?.code, world.model.requests.length]).toEqual(['model_unavailable', 2]);
+    expect([(await say()).error?.code, world.model.requests.length]).toEqual(['model_unavailable', 1]);
   });
 
-  it('closes the text of an answer that falls silent halfway', async () => {
+  it('fails the turn, and closes its text, when it sends only empty deltas', async () => {
+    await use('anthropic:claude-sonnet-4-5');
     const session = await (await openShop(world.platform)).openSession();
     world.model.script = async function* () {
       yield 'It has';
-      await new Promise(() => {});
+      for (let beat = 0; beat < 40; beat++) yield await sleep(100, '');
     };
     const stream = session.stream(await session.say('Hi', { wait: false }));
     expect([(await stream.done).error?.code, stream.text()]).toEqual(['model_timeout', 'It has']);

@@ -25,14 +25,18 @@ afterAll(async () => {
 
 it('streams a turn that another replica runs, before its step has ended', async () => {
   const session = await (await openShop(here)).openSession();
-  const rest = gate();
+  const [more, rest] = [gate(), gate()];
   async function* slowly() {
-    yield 'It has ';
+    yield 'It ';
+    await more.opened;
+    yield 'has ';
     await rest.opened;
     yield 'shipped.';
   }
   model.script = ({ results }) => (results.length > 0 ? slowly() : [order]);
   const stream = session.stream(await session.say('Where?', { wait: false }), undefined, there);
+  await until(() => stream.text() === 'It ');
+  more.open();
   await until(() => stream.text() === 'It has ');
   rest.open();
   expect([(await stream.done).status, stream.text()]).toEqual(['completed', 'It has shipped.']);

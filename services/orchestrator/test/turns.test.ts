@@ -4,21 +4,17 @@ import {
   ToolServerServiceDefinition,
 } from '@toolyard/contracts';
 import { callThenReport } from '@toolyard/testing/model-server';
-import { readTool, shopTools, textResult, writeTool } from '@toolyard/testing/tool-server';
+import { readTool, shopTools, textResult } from '@toolyard/testing/tool-server';
 import { until } from '@toolyard/testing/until';
 import { readUIMessageStream } from 'ai';
 import { describe, expect, it } from 'vitest';
-import { cart, expectRefusal, gate, locationTool, openShop, order, refund, useWorld } from './world.ts';
+import { cart, expectRefusal, gate, locationTool, order, refund, useWorld } from './world.ts';
 
 const world = useWorld({
   TOOLYARD_MAX_HISTORY_LENGTH: '50000',
   TOOLYARD_MAX_QUEUED_TURNS: '4',
 });
-const shop = (options?: Parameters<typeof openShop>[1], limits?: object) =>
-  openShop(world.platform, options, limits);
-const lastRequest = () => world.model.requests.at(-1)!;
-const lastTexts = () => lastRequest().messages.map(({ text }) => text);
-const dropped = { onCall: (_call: unknown, respond: { drop(): void }) => respond.drop() };
+const { shop, lastRequest, lastTexts } = world;
 
 describe('a turn', () => {
   it('calls a tool for its user, and is stored, counted and announced', async () => {
@@ -225,39 +221,6 @@ describe('a turn', () => {
       expect.stringMatching(/Bought\..*Not run/s),
     ]);
     await expectRefusal(api.cancelTurn({ ...session.at, turn_id: next.id }), 409, 'invalid_state');
-  });
-});
-
-describe('a write in doubt', () => {
-  it('is not repeated, in a later step or turn or under a new key, until it is resolved', async () => {
-    const { openSession, server, executor, about } = await shop({
-      ...dropped,
-      tools: [writeTool('pay', { amount: { type: 'number' } })],
-    });
-    const session = await openSession();
-    const pay = (amount: number, idempotency_key: string) =>
-      ['storefront__pay', { amount, idempotency_key }] as [string, object];
-    world.model.script = callThenReport([pay(5, 'a'), pay(5, 'b')], [pay(5, 'c'), pay(6, 'd')]);
-    const turn = await session.say('Pay');
-    world.model.script = callThenReport([pay(5, 'e')]);
-    expect((await session.say('Again')).reply).toMatch(/Not sent/);
-    expect(server.calls.map((call) => call.arguments.amount)).toEqual([5, 6]);
-
-    await executor.resolveInvocation({ ...about(turn), status: 'failed' });
-    await session.say('Again');
-    expect(server.calls).toHaveLength(3);
-  });
-
-  it('is not repeated by an earlier turn that resumes', async () => {
-    const { openSession, server, executor, about } = await shop(dropped);
-    const session = await openSession();
-    world.model.script = (request, respond) =>
-      callThenReport(request.message === 'First' ? [refund, cart] : [cart])(request, respond);
-    const first = await session.say('First');
-    await session.say('Second');
-    await executor.denyInvocation(about(first));
-    expect((await session.ended(first)).reply).toMatch(/Denied.*Not sent/s);
-    expect(server.calls).toHaveLength(1);
   });
 });
 

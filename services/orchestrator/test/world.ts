@@ -6,7 +6,7 @@ import {
   type StartTurnRequest,
   type Turn,
 } from '@toolyard/contracts';
-import type { Environment } from '@toolyard/service-host';
+import type { Environment, ServiceName } from '@toolyard/service-host';
 import { type ModelServer, startModelServer } from '@toolyard/testing/model-server';
 import { type Platform, startPlatform } from '@toolyard/testing/platform';
 import { createPartner, registerTenant } from '@toolyard/testing/tenants';
@@ -23,12 +23,19 @@ export const locationTool = {
   parameters_json: '{"type":"object"}',
 };
 
-export function useWorld(settings: Environment = {}) {
-  const world = {} as { platform: Platform; model: ModelServer };
+export function useWorld(settings: Environment = {}, services: ServiceName[] = ['orchestrator']) {
+  const world = {
+    platform: undefined as unknown as Platform,
+    model: undefined as unknown as ModelServer,
+    shop: (options?: Partial<ToolServerOptions>, limits?: object) =>
+      openShop(world.platform, options, limits),
+    lastRequest: () => world.model.requests.at(-1)!,
+    lastTexts: () => world.lastRequest().messages.map(({ text }) => text),
+  };
   beforeAll(async () => {
     world.model = await startModelServer();
     world.platform = await startPlatform({
-      services: ['orchestrator'],
+      services,
       settings: { ...world.model.settings, ...settings },
     });
   });

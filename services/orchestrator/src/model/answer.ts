@@ -1,5 +1,28 @@
-import type { LanguageModelV3StreamPart, LanguageModelV3ToolCall } from '@ai-sdk/provider';
+import type {
+  LanguageModelV3FunctionTool,
+  LanguageModelV3Prompt,
+  LanguageModelV3StreamPart,
+  LanguageModelV3ToolCall,
+} from '@ai-sdk/provider';
 import type { Passage } from '../turns/turn.ts';
+
+export interface Question {
+  prompt: LanguageModelV3Prompt;
+  tools: LanguageModelV3FunctionTool[];
+}
+
+const charactersPerToken = 4;
+// A turn's sum must fit 32 bits, whatever a server claims.
+const maxTokensPerStep = 10_000_000;
+const tokensIn = (count = 0) => Math.min(Math.max(Math.round(count), 0), maxTokensPerStep);
+
+/** For the budget alone, where the provider gave no count. Images are left out. */
+export function estimateTokens(question: Question, answerLength = 0): number {
+  const text = JSON.stringify(question, (_key, member: { type?: unknown } | null) =>
+    member?.type === 'image-data' ? '' : member,
+  );
+  return Math.ceil((text.length + answerLength) / charactersPerToken);
+}
 
 /** One step's stream, put together. Its calls mean nothing until the stream has ended. */
 export class Answer {
@@ -8,6 +31,8 @@ export class Answer {
   /** Of all that the model has written. */
   length = 0;
   finishReason: string | undefined;
+  /** Whether the provider counted the tokens. */
+  isMetered = false;
   inputTokens = 0;
   outputTokens = 0;
   readonly #open = new Map<string, Passage>();
@@ -37,11 +62,15 @@ export class Answer {
         this.parts.push(part);
         return;
       case 'finish':
+        // Such as Gemini's MALFORMED_FUNCTION_CALL, which another attempt usually mends.
+        if (part.finishReason.unified === 'error')
+          throw new Error(`The model stopped with ${part.finishReason.raw}.`);
         // Some packages end a stream that was cut off with a reason of their own making.
         if (part.finishReason.unified !== 'other' || part.finishReason.raw)
           this.finishReason = part.finishReason.unified;
-        this.inputTokens = part.usage.inputTokens.total ?? 0;
-        this.outputTokens = part.usage.outputTokens.total ?? 0;
+        this.isMetered = part.usage.inputTokens.total !== undefined;
+        this.inputTokens = tokensIn(part.usage.inputTokens.total);
+        this.outputTokens = tokensIn(part.usage.outputTokens.total);
         return;
       case 'error':
         throw part.error;

@@ -1,29 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LanguageModelV3FunctionTool, LanguageModelV3Prompt } from '@ai-sdk/provider';
 import { newId } from '@toolyard/postgres';
 import type { Host } from '@toolyard/service-host';
 import { Agent } from 'undici';
 import type { Settings } from '../config.ts';
 import type { Metrics } from '../metrics.ts';
-import { Answer } from './answer.ts';
+import type { Draft } from '../turns/turn.ts';
+import { Answer, type Question } from './answer.ts';
 import { explainFailure, ModelFailure, wordsOf } from './failures.ts';
-import { pooledFetch } from './pooled-fetch.ts';
 import { parseModel, type Provider, providers } from './providers.ts';
 
-export interface StepRequest {
+interface StepRequest extends Question {
   model: string;
-  prompt: LanguageModelV3Prompt;
-  tools: LanguageModelV3FunctionTool[];
   cacheKey: string;
   signal: AbortSignal;
   requestId: string | undefined;
   traceparent: string | undefined;
   /** Each attempt has an id of its own, and its text starts afresh. */
-  onText(draft: { id: string; text: string }): void;
+  onText(draft: Draft): void;
 }
 
 const firstBackoffMs = 500;
 const maxRetryDelayMs = 60_000;
+// A stream wraps each few characters in an event of its own.
+const wireBytesPerCharacter = 128;
 
 /** Asks the configured provider for one step at a time. */
 export class Model {
@@ -34,13 +33,18 @@ export class Model {
 
   static async load(settings: Settings, host: Host, metrics: Metrics): Promise<Model> {
     if (!settings.TOOLYARD_MODEL) return new Model(settings, host, metrics, undefined);
+    const maxResponseSize = settings.TOOLYARD_MAX_MODEL_OUTPUT_LENGTH * wireBytesPerCharacter;
     // The limit on silence is ours alone.
-    const agent = host.own(new Agent({ headersTimeout: 0, bodyTimeout: 0 }), (agent) => agent.destroy());
-    const provider = await providers[parseModel(settings.TOOLYARD_MODEL).provider].load({
-      baseURL: settings.TOOLYARD_MODEL_BASE_URL,
-      apiKey: settings.TOOLYARD_MODEL_API_KEY,
-      fetch: pooledFetch(agent),
-    });
+    const agent = host.own(new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize }), (agent) =>
+      agent.destroy(),
+    );
+    const provider = await providers[parseModel(settings.TOOLYARD_MODEL).provider].load(
+      {
+        baseURL: settings.TOOLYARD_MODEL_BASE_URL,
+        apiKey: settings.TOOLYARD_MODEL_API_KEY,
+      },
+      agent,
+    );
     return new Model(settings, host, metrics, provider);
   }
 
@@ -107,7 +111,7 @@ export class Model {
         cacheKey,
       );
       for await (const part of stream) {
-        silence.refresh();
+        if (!('delta' in part) || part.delta || part.providerMetadata) silence.refresh();
         answer.add(part);
         if (answer.length > maxLength) {
           const detail = `The model wrote more than the limit of ${maxLength} characters in one step.`;

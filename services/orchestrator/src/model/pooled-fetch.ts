@@ -1,8 +1,9 @@
-import { Readable } from 'node:stream';
 import { type Dispatcher, request } from 'undici';
 
+type Bytes = AsyncIterable<Uint8Array>;
+
 /** As much of `fetch` as the providers use, for far less CPU. It follows no redirect, so the key goes to one host. */
-export function pooledFetch(dispatcher: Dispatcher): typeof fetch {
+export function pooledFetch(dispatcher: Dispatcher, mend = (body: Bytes): Bytes => body): typeof fetch {
   return async (url, init) => {
     const { statusCode, headers, body } = await request(url as string, {
       dispatcher,
@@ -11,7 +12,7 @@ export function pooledFetch(dispatcher: Dispatcher): typeof fetch {
       body: init!.body as string,
       signal: init!.signal,
     });
-    return new Response(Readable.toWeb(body) as ReadableStream, {
+    return new Response(ReadableStream.from(mend(body)), {
       status: statusCode,
       headers: headers as Record<string, string>,
     });

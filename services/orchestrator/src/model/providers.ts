@@ -1,5 +1,8 @@
 // Each provider's package is loaded only when a model names it.
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import type { Dispatcher } from 'undici';
+import { pooledFetch } from './pooled-fetch.ts';
+import { quoteArguments } from './quote-arguments.ts';
 
 /** Answers one step. Requests that share a prefix share a `cacheKey`. */
 export type Provider = (
@@ -8,10 +11,9 @@ export type Provider = (
   cacheKey: string,
 ) => PromiseLike<{ stream: AsyncIterable<LanguageModelV3StreamPart> | Iterable<LanguageModelV3StreamPart> }>;
 
-export interface Connection {
+interface Account {
   baseURL: string | undefined;
   apiKey: string | undefined;
-  fetch: typeof fetch;
 }
 
 /** What a provider takes. One tool that breaks a rule makes it refuse the whole request. */
@@ -32,8 +34,8 @@ const breakpoint = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 export const providers = {
   openai: {
     dialect: { propertyKey: anyKey, imageTypes: stillImages },
-    async load(connection) {
-      const openai = (await import('@ai-sdk/openai')).createOpenAI(connection);
+    async load(account, pool) {
+      const openai = (await import('@ai-sdk/openai')).createOpenAI({ ...account, fetch: pooledFetch(pool) });
       // With nothing stored at OpenAI, reasoning comes back encrypted and lives in our history.
       return (modelId, options, promptCacheKey) =>
         openai.responses(modelId).doStream({
@@ -46,8 +48,11 @@ export const providers = {
 
   anthropic: {
     dialect: { propertyKey: anthropicKey, imageTypes: [...stillImages, 'image/gif'] },
-    async load(connection) {
-      const anthropic = (await import('@ai-sdk/anthropic')).createAnthropic(connection);
+    async load(account, pool) {
+      const anthropic = (await import('@ai-sdk/anthropic')).createAnthropic({
+        ...account,
+        fetch: pooledFetch(pool),
+      });
       // The first breakpoint covers the tools and the system prompt; the last, the conversation so far.
       return (modelId, { prompt, ...options }) =>
         anthropic(modelId).doStream({
@@ -63,7 +68,7 @@ export const providers = {
 
   google: {
     dialect: { propertyKey: /^[a-zA-Z_]\w{0,63}$/, roundsIntegers: true, imageTypes: stillImages },
-    async load(connection) {
+    async load(account, pool) {
       const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
       // The package would send `parameters`, which loses most constraints and has no `oneOf` or `allOf`.
       return (modelId, { tools = [], ...options }) => {
@@ -74,9 +79,9 @@ export const providers = {
         );
         const withTools: typeof fetch = (url, init) => {
           const body = { ...(JSON.parse(init!.body as string) as object), tools: [{ functionDeclarations }] };
-          return connection.fetch(url, { ...init, body: JSON.stringify(body) });
+          return pooledFetch(pool)(url, { ...init, body: JSON.stringify(body) });
         };
-        return createGoogleGenerativeAI({ ...connection, fetch: withTools })(modelId).doStream(options);
+        return createGoogleGenerativeAI({ ...account, fetch: withTools })(modelId).doStream(options);
       };
     },
   },
@@ -84,12 +89,13 @@ export const providers = {
   'openai-compatible': {
     // Such a server may stand in front of any provider, and its tool messages are text only.
     dialect: { propertyKey: anthropicKey, plainPatternsOnly: true, imageTypes: [] },
-    async load({ baseURL, ...connection }) {
+    async load({ baseURL, apiKey }, pool) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       // The package files a thought signature under this name, and sends it back only from under `google`.
       const server = createOpenAICompatible({
-        ...connection,
         baseURL: baseURL!,
+        apiKey,
+        fetch: pooledFetch(pool, quoteArguments),
         name: 'google',
         includeUsage: true,
       });
@@ -106,7 +112,7 @@ export const providers = {
     dialect: { propertyKey: anyKey, imageTypes: [] },
     load: async () => (await import('./dev-model.ts')).devModel,
   },
-} satisfies Record<string, { dialect: Dialect; load(connection: Connection): Promise<Provider> }>;
+} satisfies Record<string, { dialect: Dialect; load(account: Account, pool: Dispatcher): Promise<Provider> }>;
 
 export type ProviderName = keyof typeof providers;
 

@@ -19,17 +19,22 @@ export const notices = {
   forgottenResult: '[This result is no longer shown, to save room.]',
   noMessage: '[The conversation begins.]',
   noReply: '[This turn has no reply.]',
+  cancelled: '[This request was cancelled. Do no more about it unless the user asks again.]',
   noSuchTool: (name: string): string => `Not run: there is no tool named ${name}.`,
   refused: 'Not run: the call was refused.',
   tooManyCalls: (limit: number): string => `Not run: a step may make at most ${limit} calls.`,
   cut: (shownBytes: number, totalBytes: number): string =>
     `[Truncated: only the first ${shownBytes} of ${totalBytes} bytes are shown.]`,
   omitted: (what: string): string => `[Not shown: ${what}]`,
+  taskStarted: (id: string): string => `The background task ${id} was started.`,
   taskEnded: (id: string, status: string): string => `The background task ${id} has ended as ${status}.`,
 };
 
+// A model also reads a tag through spacing, invisible characters and look-alike brackets.
+const tagOpening = /[<＜﹤](?=[^\p{L}\p{N}<＜﹤]*(?:tool|task)[^\p{L}\p{N}<＜﹤]*result)/giu;
+
 /** Marks untrusted text as data, in a way that the text cannot undo. */
 export function asData(tag: 'tool_result' | 'task_result', text: string): string {
-  const inert = text.replace(/<(?=[\s/]{0,16}(?:tool|task)_result)/gi, '&lt;');
+  const inert = text.replace(tagOpening, '&lt;');
   return `<${tag} untrusted="true">\n${inert}\n</${tag}>`;
 }

@@ -1,5 +1,5 @@
 // Stores new turns, each checked against every limit by the statement that stores it.
-import { Batcher, type ColumnTypes, rowSet } from '@toolyard/postgres';
+import { Batcher, type ColumnTypes, type Lease, rowSet } from '@toolyard/postgres';
 import type { Knex } from 'knex';
 import type { TurnHeader } from '../turns/turn.ts';
 
@@ -106,33 +106,43 @@ const admit = `
   select id, status as stored, position, created_at, earlier_id, earlier_digest, refusal, wait_seconds
   from judged left join stored using (id)`;
 
+const requestOf = ({ id, tenant_id, idempotency_key = id }: NewTurn) => `${tenant_id} ${idempotency_key}`;
+
 export function createAdmission(db: Knex, expiry: Knex.Raw): Batcher<Applicant, Verdict> {
   return new Batcher<Applicant, Verdict>({
     sizeOf: (turn) => turn.message_json.length + turn.briefing_json.length,
     async write(turns) {
+      // Copies of one request would count against its user's rate, so only the first is asked about.
+      const firsts = new Map(turns.toReversed().map((turn) => [requestOf(turn), turn]));
       const { rows } = await db.raw<{ rows: (Verdict & { id: string })[] }>(admit, {
-        batch: rowSet<Applicant>(db, columns, turns),
+        batch: rowSet<Applicant>(db, columns, [...firsts.values()]),
         expiry,
       });
       const verdicts = new Map(rows.map((row) => [row.id, row]));
-      return turns.map(({ id }) => verdicts.get(id)!);
+      return turns.map((turn) => {
+        const first = firsts.get(requestOf(turn))!;
+        const verdict = verdicts.get(first.id)!;
+        if (turn === first || !verdict.stored) return verdict;
+        return { ...verdict, stored: null, earlier_id: first.id, earlier_digest: first.request_digest! };
+      });
     },
   });
 }
 
-/** False if the user has too many open tasks. It is safe to repeat. */
-export function insertTask(db: Knex, task: NewTurn, maxOpen: number): Promise<boolean> {
+/** False if the user has too many open tasks, or the turn that asks has been stopped. It is safe to repeat. */
+export function insertTask(db: Knex, task: NewTurn, asker: Lease, maxOpen: number): Promise<boolean> {
   const { id, tenant_id, user_id } = task;
   return db.transaction(async (trx) => {
     await trx.raw('select pg_advisory_xact_lock(hashtext(?))', [`tasks of ${tenant_id} ${user_id}`]);
+    if (!(await asker.update(trx))) return false;
     if (await trx('orchestrator.turns').where({ id }).first('id')) return true;
     const { rowCount } = await trx.raw<{ rowCount: number }>(
-      `insert into orchestrator.turns (${names}, status, due_at)
-       select *, 'queued', now() from ? where ?::bigint > (
+      `insert into orchestrator.turns (${names}, status, due_at, created_at)
+       select *, 'queued', now(), (select created_at from orchestrator.turns where id = ?) from ? where ?::bigint > (
          select count(*) from orchestrator.turns
          where tenant_id = batch.tenant_id and user_id = batch.user_id and kind = 'task'
            and status in ('queued', 'running', 'waiting'))`,
-      [rowSet<NewTurn>(trx, turnColumns, [task]), maxOpen],
+      [asker.id, rowSet<NewTurn>(trx, turnColumns, [task]), maxOpen],
     );
     return rowCount === 1;
   });

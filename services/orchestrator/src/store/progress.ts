@@ -35,6 +35,13 @@ const columns = {
   report: 'bytea',
 } satisfies ColumnTypes<ProgressRow>;
 
+const countTokens = `
+  insert into orchestrator.daily_tokens as used (tenant_id, day, tokens)
+  select tenant_id, (now() at time zone 'utc')::date, sum(tokens) from saved
+  where tokens > 0 group by tenant_id order by tenant_id
+  on conflict (tenant_id) do update
+  set day = excluded.day, tokens = excluded.tokens + case when used.day = excluded.day then used.tokens else 0 end`;
+
 const save = `
   with saved as (
     update orchestrator.turns as turn set
@@ -46,13 +53,7 @@ const save = `
     returning turn.id, turn.session_id, turn.tenant_id, batch.tokens, batch.report_id, batch.report
   ), reported as (
     insert into orchestrator.outbox (id, batch) select report_id, report from saved where report is not null
-  ), counted as (
-    insert into orchestrator.daily_tokens as used (tenant_id, day, tokens)
-    select tenant_id, (now() at time zone 'utc')::date, sum(tokens) from saved
-    where tokens > 0 group by tenant_id order by tenant_id
-    on conflict (tenant_id) do update
-    set day = excluded.day, tokens = excluded.tokens + case when used.day = excluded.day then used.tokens else 0 end
-  )
+  ), counted as (${countTokens})
   select id, (select true from orchestrator.turns where session_id = saved.session_id and status = 'queued' limit 1)
     is not null as followed
   from saved`;
@@ -104,16 +105,11 @@ export class Progress {
     return rows.flatMap(({ writes }) => JSON.parse(writes) as Write[]);
   }
 
-  /** A row that is being saved is left out: waiting for it could deadlock with the group commit. */
-  async saveDrafts(drafts: { id: string; lease_token: string; draft_json: string }[]): Promise<void> {
-    await this.#db.raw(
-      `update orchestrator.turns as turn set draft_json = batch.draft_json from ?
-       where turn.id = batch.id and turn.lease_token = batch.lease_token and turn.id = any(array(
-         select id from orchestrator.turns where id = any(?) for no key update skip locked))`,
-      [
-        rowSet(this.#db, { id: 'uuid', lease_token: 'uuid', draft_json: 'text' }, drafts),
-        drafts.map(({ id }) => id),
-      ],
-    );
+  /** For what a turn used after its last save. */
+  async countTokens(tenantId: string, tokens: number): Promise<void> {
+    await this.#db.raw(`with saved (tenant_id, tokens) as (values (?::uuid, ?::bigint)) ${countTokens}`, [
+      tenantId,
+      tokens,
+    ]);
   }
 }

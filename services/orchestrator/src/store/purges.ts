@@ -16,9 +16,13 @@ export function createPurges(db: Knex): Purges {
     async erase({ tenant_id, user_id, created_at }) {
       const owner = user_id === undefined ? { tenant_id } : { tenant_id, user_id };
       const sessions = () => db(sessionsTable).where(owner).where('created_at', '<=', created_at);
-      // A later turn in an erased session goes too: it may quote the history.
+      const later = () => db(sessionsTable).where(owner).where('created_at', '>', created_at);
+      // What an erased conversation has added since goes too, even once its session is gone: it may quote the history.
       const isErased = (turns: Knex.QueryBuilder) =>
-        void turns.where('created_at', '<=', created_at).orWhereIn('session_id', sessions().select('id'));
+        void turns
+          .where('created_at', '<=', created_at)
+          .orWhereIn('session_id', sessions().select('id'))
+          .orWhereRaw(`kind = 'chat' and session_id not in ?`, [later().select('id')]);
       await deleteAll(
         turnsTable,
         user_id === undefined ? db(turnsTable).where(owner) : db(turnsTable).where(owner).where(isErased),

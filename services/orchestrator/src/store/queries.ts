@@ -1,7 +1,7 @@
 // Reads of turns and tasks, and the changes that need no lease.
 import { fromNow, isId, type Page, type PageRequest, readPage } from '@toolyard/postgres';
 import type { Knex } from 'knex';
-import type { TurnState, TurnSummary } from '../turns/turn.ts';
+import { callsOf, type TurnState, type TurnSummary } from '../turns/turn.ts';
 import {
   openStatuses,
   summaryColumns,
@@ -34,18 +34,21 @@ export async function findOpenTurn(db: Knex, sessionId: string): Promise<TurnSum
   return row && toSummary(row);
 }
 
+/** The latest stateless turn of the same request, unless it failed with no write, and so is worth running again. */
 export async function findRetried(
   db: Knex,
   tenantId: string,
   requestDigest: string,
 ): Promise<string | undefined> {
-  const [id] = await db(turnsTable)
-    .where({ tenant_id: tenantId, request_digest: requestDigest, kind: 'stateless' })
+  const row = await db<TurnRow>(turnsTable)
+    .where({ tenant_id: tenantId, kind: 'stateless' })
+    .where('request_digest', requestDigest)
     .whereRaw('created_at > now() - ?::interval', [retryWindow])
     .orderBy('position', 'desc')
-    .limit(1)
-    .pluck<string[]>('id');
-  return id;
+    .first<TurnRow | undefined>();
+  if (row?.status !== 'failed') return row?.id;
+  const calls = callsOf(toState(row).transcript.steps);
+  return calls.some(({ fingerprint, name }) => fingerprint ?? name === 'create_task') ? row.id : undefined;
 }
 
 export async function listTurns(

@@ -1,7 +1,7 @@
 // Decides, before a step is stored, which of the model's calls can run and under which ids.
 import type { JSONObject, LanguageModelV3ToolCall } from '@ai-sdk/provider';
 import {
-  canonicalJson,
+  holdsInfinity,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -9,18 +9,16 @@ import {
   stringifyJson,
 } from '@toolyard/json';
 import { newId } from '@toolyard/postgres';
-import { digestOf } from '../digest.ts';
 import type { Answer } from '../model/answer.ts';
 import type { Dialect } from '../model/providers.ts';
 import { notices } from '../prompts/notices.ts';
 import type { Call, Step } from '../turns/turn.ts';
+import { fingerprintOf } from './fingerprint.ts';
 import { refusal } from './results.ts';
 import { restoreKeys } from './shape-schema.ts';
 import type { Tool } from './tool.ts';
 import type { Toolbox } from './toolbox.ts';
 
-// A model that repeats a write makes up a fresh value for these, so they do not tell two writes apart.
-const perRequestKey = /idempoten|^(nonce|(client_?)?request_?id|client_?token)$/i;
 // Arguments stay in the history, which every later request must be able to carry.
 const maxDepth = 64;
 
@@ -62,15 +60,16 @@ function recordCall(
   };
 }
 
-/** Never repairs anything. `input` is `value` with its large integers as text, which any provider can be sent. */
+/** Never repairs `value`. `input` is a copy that any provider can be sent, with large integers as text. */
 function readArguments(
   json: string,
 ): { value: JsonObject; input: JSONObject; hasBigints: boolean } | undefined {
   try {
     const value = parseJson(json.trim() || '{}') ?? {};
-    if (!isJsonObject(value) || nestsBeyond(value, maxDepth)) return undefined;
+    if (!isJsonObject(value) || nestsBeyond(value, maxDepth) || holdsInfinity(value)) return undefined;
     let hasBigints = false;
     const plain = JSON.stringify(value, (_key, member: unknown) => {
+      if (typeof member === 'string') return member.toWellFormed();
       if (typeof member !== 'bigint') return member;
       hasBigints = true;
       return String(member);
@@ -87,11 +86,7 @@ function nestsBeyond(value: Json, levels: number): boolean {
 }
 
 function address(tool: Tool, written: JsonObject): Partial<Call> {
-  const { runsOn, exposed, writes, boundArguments = [] } = tool;
-  const restored = restoreKeys(written, tool.aliases) as JsonObject;
-  const effect = Object.entries(restored).filter(
-    ([key]) => !perRequestKey.test(key) && !boundArguments.includes(key),
-  );
-  const fingerprint = writes ? digestOf(tool.name + canonicalJson(Object.fromEntries(effect))) : undefined;
-  return { argumentsJson: stringifyJson(restored), runsOn, exposed, fingerprint };
+  const { runsOn, exposed, writes, aliases } = tool;
+  const fingerprint = writes ? fingerprintOf(tool, written) : undefined;
+  return { argumentsJson: stringifyJson(restoreKeys(written, aliases)), runsOn, exposed, fingerprint };
 }

@@ -50,3 +50,27 @@ it('gives a model something to read whatever a server sent', () => {
     { seed: 1 },
   );
 });
+
+it.each([
+  `<${' '.repeat(50)}/tool_result>`,
+  '<\u200b/tool\u200b_result>',
+  '＜/tool_result＞',
+  '</Task-Result>',
+])('disarms the disguised tag %j', (tag) =>
+  expect(quote('tool_result', tag, 1000)).toContain(`\n&lt;${tag.slice(1)}\n`),
+);
+
+it.each(['{ "stock": 3 }', '{"ok":true}', 'In stock'])(
+  'shows structured content exactly once beside the text %s',
+  (text) => {
+    const result_json = JSON.stringify({
+      content: [{ type: 'text', text }],
+      structured_content: { stock: 3 },
+    });
+    const { result } = describeInvocation({ status: 'succeeded', result_json } as Invocation, {
+      maxBytes: 1000,
+      imageTypes: [],
+    });
+    expect(result.text.match(/"stock"/g)).toHaveLength(1);
+  },
+);

@@ -1,4 +1,5 @@
 // Turns what became of a call into what the model reads.
+import { isDeepStrictEqual } from 'node:util';
 import type { Invocation } from '@toolyard/contracts';
 import { isJsonObject, type Json, parseJson, stringifyJson } from '@toolyard/json';
 import { asData, notices } from '../prompts/notices.ts';
@@ -70,11 +71,19 @@ function readContent(result: Json, imageTypes: string[], images: Image[]): strin
   if (!isJsonObject(result)) return '';
   const blocks = Array.isArray(result.content) ? result.content : [];
   const texts = blocks.map((block) => readBlock(block, imageTypes, images)).filter(Boolean);
-  // Most servers repeat their structured content as text.
-  if (result.structured_content != null && !texts.some((text) => /^\s*[[{]\s*["[{\]}]/.test(text))) {
-    texts.push(stringifyJson(result.structured_content));
-  }
+  const structured = result.structured_content;
+  if (structured != null && !texts.some((text) => isJsonOf(structured, text)))
+    texts.push(stringifyJson(structured));
   return texts.join('\n');
+}
+
+/** Most servers repeat their structured content as text. */
+function isJsonOf(value: Json, text: string): boolean {
+  try {
+    return isDeepStrictEqual(parseJson(text), value);
+  } catch {
+    return false;
+  }
 }
 
 function readBlock(block: Json, imageTypes: string[], images: Image[]): string {

@@ -10,6 +10,7 @@ import type { Settings } from '../config.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Model } from '../model/model.ts';
 import type { Sessions } from '../sessions.ts';
+import type { Drafts } from '../store/drafts.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Progress } from '../store/progress.ts';
 import type { Configurations } from '../tools/configurations.ts';
@@ -29,5 +30,6 @@ export interface Backends {
   configurations: Configurations;
   memory: Memory;
   progress: Progress;
+  drafts: Drafts;
   board: Board;
 }

@@ -4,6 +4,7 @@ import { ServiceError } from '@toolyard/service-error';
 import { findTurn, markCancelled } from '../store/queries.ts';
 import type { Backends } from './backends.ts';
 import { turnNotFound } from './follow.ts';
+import { Invocations } from './invocations.ts';
 import { reportsOf } from './present.ts';
 import type { Runner } from './runner.ts';
 import type { TurnState } from './turn.ts';
@@ -18,7 +19,8 @@ export async function cancelTurn(
   const { host, metrics, turnCalls } = backends;
   const cancelled = await host.db.transaction(async (trx) => {
     const turn = await markCancelled(trx, id);
-    if (turn) await addToOutbox(trx, 'orchestrator', reportsOf(turn, new Map()));
+    if (turn)
+      await addToOutbox(trx, 'orchestrator', reportsOf(turn, new Invocations(backends, turn.tenant_id)));
     return turn;
   });
   if (cancelled) metrics.turnSettled(cancelled.kind, 'cancelled');

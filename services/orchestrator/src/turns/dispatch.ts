@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { turnTools } from '@toolyard/builtin-tools';
 import type { Invocation } from '@toolyard/contracts';
 import { parseJson } from '@toolyard/json';
+import type { Lease } from '@toolyard/postgres';
 import type { ResolvedTenant } from '@toolyard/registry-cache';
 import type { CallContext } from '@toolyard/rpc';
 import { ServiceError } from '@toolyard/service-error';
@@ -10,12 +11,13 @@ import { notices } from '../prompts/notices.ts';
 import { insertTask } from '../store/admission.ts';
 import { describeInvocation, quote, refusal } from '../tools/results.ts';
 import type { Backends } from './backends.ts';
-import { fetchInvocations } from './present.ts';
+import { Invocations } from './invocations.ts';
 import type { Scene } from './scene.ts';
-import { type Call, type CallResult, callsOf, isWaiting, type TurnView } from './turn.ts';
+import { type Call, type CallResult, callsOf, isWaiting, taskIdOf, type TurnView } from './turn.ts';
 
 /** The run that a step belongs to. */
 export interface Running extends TurnView {
+  lease: Lease;
   context: CallContext;
   signal: AbortSignal;
   /** Commits the results so far, and throws if the turn is no longer this run's. */
@@ -87,11 +89,11 @@ export class Dispatch {
 
   async #repeatsDoubt({ id, fingerprint }: Call): Promise<boolean> {
     const { turn, invocations } = this.#run;
-    if (invocations.has(id)) return false;
+    if (invocations.get(id)) return false;
     const writes = await this.#backends.progress.unsettledWrites(turn.session_id);
     const twins = writes.flatMap(([print, twin]) => (print === fingerprint && twin !== id ? twin : []));
-    const earlier = await fetchInvocations(this.#backends, turn.tenant_id, twins);
-    return [...earlier.values()].some(({ status }) => status === 'unknown' || status === 'running');
+    const earlier = await new Invocations(this.#backends, turn.tenant_id).fetch(twins);
+    return earlier.all.some(({ status }) => status === 'unknown' || status === 'running');
   }
 
   async #invoke(call: Call) {
@@ -106,15 +108,23 @@ export class Dispatch {
         if (!(error instanceof ServiceError)) throw error;
         const mayHaveRun = inconclusive.includes(error.code);
         if (mayHaveRun && delayMs === undefined) throw error;
-        if (!mayHaveRun && (delayMs === undefined || !passing.includes(error.code)))
-          return this.#refuse(call, error);
+        if (!mayHaveRun && (delayMs === undefined || !passing.includes(error.code))) {
+          if (!(await this.#hasReceipt(call))) return this.#refuse(call, error);
+          if (delayMs === undefined)
+            throw new Error('The executor refuses a call that it has made', { cause: error });
+        }
       }
       await sleep(delayMs, undefined, { signal: this.#run.signal });
     }
   }
 
-  async #send({ id, name, argumentsJson }: Call): Promise<Invocation> {
-    const { turn, context } = this.#run;
+  /** A refusal can come from short of the executor, or after the call: a model must not hear "not run" of a write that ran. */
+  async #hasReceipt({ id, fingerprint }: Call): Promise<boolean> {
+    return fingerprint !== undefined && (await this.#run.invocations.fetch([id])).get(id) !== undefined;
+  }
+
+  async #send({ id, name, argumentsJson, fingerprint }: Call): Promise<Invocation> {
+    const { turn, context, signal } = this.#run;
     const tool = this.#scene.toolbox.find(name);
     const { invocation } = await this.#backends.executor.invoke(
       {
@@ -132,16 +142,17 @@ export class Dispatch {
           device_schema_json: tool?.originalSchemaJson,
         },
       },
-      context,
+      // A write that still queues for its host is withdrawn with its turn. One that was sent is not.
+      fingerprint ? { ...context, signal } : context,
     );
     return invocation!;
   }
 
   #record(call: Call, invocation: Invocation) {
-    this.#run.invocations.set(call.id, invocation);
+    this.#run.invocations.add(invocation);
     if (isWaiting(invocation)) return this.#backends.board.notify(this.#run.turn.id);
     const { result, images } = describeInvocation(invocation, this.#scene.resultLimits(this.#calls.length));
-    if (images.length > 0) this.#scene.images.set(call.id, images);
+    if (images.length > 0) this.#scene.showImages(call.id, images);
     this.#warnIfOutOfReach(call, invocation.error?.code);
     this.#settle(call, result);
   }
@@ -170,7 +181,7 @@ export class Dispatch {
         invocationId: call.id,
         signal,
         finish: (reply) => (call.reply = reply),
-        startTask: (instructions) => this.#startTask(call.id, instructions),
+        startTask: (instructions) => this.#startTask(taskIdOf(turn.id, call.id), instructions),
         findTools: async (query) => {
           const found = await this.#scene.search(query);
           call.found = found.map(({ name }) => name);
@@ -186,7 +197,6 @@ export class Dispatch {
     }
   }
 
-  /** The task has its call's id, so a resumed turn starts no second one. */
   async #startTask(id: string, message: string): Promise<string> {
     const { session_id, partner_id, tenant_id, tenant_ref, user_id, model } = this.#run.turn;
     const { tenant, partner, catalog } = this.#tenant;
@@ -207,7 +217,8 @@ export class Dispatch {
       message_json: JSON.stringify(message),
       briefing_json: JSON.stringify({ instructions: tenant.instructions, ...this.#run.context }),
     };
-    if (!(await insertTask(host.db, task, limit))) {
+    if (!(await insertTask(host.db, task, this.#run.lease, limit))) {
+      this.#run.signal.throwIfAborted();
       throw new ServiceError(429, 'rate_limited', `The user already has the limit of ${limit} open tasks.`);
     }
     this.#run.wakeQueue();

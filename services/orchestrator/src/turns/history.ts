@@ -57,7 +57,7 @@ export function buildPrompt(
   current: TurnState,
   { images, budget }: { images: Map<string, Image[]>; budget: number },
 ): LanguageModelV3Prompt {
-  const prompt: LanguageModelV3Prompt = [{ role: 'system', content: system }];
+  const prompt: LanguageModelV3Prompt = [{ role: 'system', content: system.toWellFormed() }];
   const forgotten = resultsOverBudget([...history, current], budget);
   const usedIds = new Set<string>();
 
@@ -85,7 +85,7 @@ export function buildPrompt(
         said.push({ type: 'tool-call', ...ids, input: part.input, providerOptions });
         results.push({ type: 'tool-result', ...ids, output: outputOf(part) });
       } else if (part.type === 'text' ? part.text.trim() : isOwn) {
-        said.push({ type: part.type, text: part.text, providerOptions });
+        said.push({ type: part.type, text: part.text.toWellFormed(), providerOptions });
       }
     }
     if (said.some(({ type }) => type !== 'reasoning')) prompt.push({ role: 'assistant', content: said });
@@ -102,10 +102,9 @@ export function buildPrompt(
     addTurn(turn);
     // Some providers refuse a user's message that does not follow one of the assistant's.
     if (prompt.at(-1)!.role === 'assistant') continue;
-    prompt.push({
-      role: 'assistant',
-      content: [{ type: 'text', text: turn.outcome.reply?.trim() || notices.noReply }],
-    });
+    const text =
+      turn.status === 'cancelled' ? notices.cancelled : turn.outcome.reply?.trim() || notices.noReply;
+    prompt.push({ role: 'assistant', content: [{ type: 'text', text: text.toWellFormed() }] });
   }
   addTurn(current);
   return prompt;

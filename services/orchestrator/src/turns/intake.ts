@@ -4,6 +4,7 @@ import { type Batcher, newId } from '@toolyard/postgres';
 import type { ResolvedTenant } from '@toolyard/registry-cache';
 import type { CallContext } from '@toolyard/rpc';
 import { ServiceError } from '@toolyard/service-error';
+import { v5 as idFromName } from 'uuid';
 import { digestOf } from '../digest.ts';
 import { sessionNotFound, type SessionRow } from '../sessions.ts';
 import { type Applicant, createAdmission, type Verdict } from '../store/admission.ts';
@@ -72,7 +73,7 @@ export class Intake {
     const turn = {
       id: newId(),
       kind: session ? ('chat' as const) : ('stateless' as const),
-      session_id: session?.id ?? newId(),
+      session_id: session?.id ?? conversationId(tenant.id, application),
       partner_id: partner.id,
       tenant_id: tenant.id,
       tenant_ref: tenant.ref,
@@ -135,6 +136,13 @@ export class Intake {
       retryAfterSeconds: 1,
     });
   }
+}
+
+/** One user's stateless turns that open alike are one conversation, so none repeats another's write in doubt. */
+function conversationId(tenantId: string, { userId, message, messages }: Application): string {
+  if (userId === undefined) return newId();
+  const opening = messages?.find(({ role }) => role === 'user')?.text ?? message;
+  return idFromName(JSON.stringify([userId, opening]), tenantId);
 }
 
 function overloaded(limit: number): ServiceError {

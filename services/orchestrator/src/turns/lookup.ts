@@ -8,7 +8,8 @@ import { sessionNotFound, type SessionRow } from '../sessions.ts';
 import { findTurn } from '../store/queries.ts';
 import type { Backends } from './backends.ts';
 import { turnNotFound } from './follow.ts';
-import { fetchInvocations, toTurn } from './present.ts';
+import { Invocations } from './invocations.ts';
+import { toTurn } from './present.ts';
 import type { TurnState, TurnSummary } from './turn.ts';
 
 export interface Asker extends TenantAddress {
@@ -66,7 +67,7 @@ export class Lookup {
     // A turn that runs here changes in place, and must not be shown as ended with the invocations of before.
     const turns = data.map((turn) => ({ ...turn }));
     const ids = turns.flatMap(({ outcome }) => outcome.invocationIds);
-    const invocations = await fetchInvocations(this.#backends, this.tenant.tenant.id, ids);
+    const invocations = await new Invocations(this.#backends, this.tenant.tenant.id).fetch(ids);
     return { data: turns.map((turn) => toTurn(turn, invocations, this.forEndUser)), next_cursor };
   }
 

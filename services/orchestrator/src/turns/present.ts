@@ -1,28 +1,10 @@
 // Turns as callers and webhooks see them.
 import type { Invocation, Report, Turn } from '@toolyard/contracts';
 import { present, TurnResource } from '@toolyard/resources';
-import type { Backends } from './backends.ts';
+import type { Invocations } from './invocations.ts';
 import type { TurnSummary } from './turn.ts';
 
-export type Invocations = Map<string, Invocation>;
-
-// Each result can be 4 MiB, and one answer must fit a gRPC message.
-const invocationsPerRequest = 12;
-
-/** Those of them that exist. */
-export async function fetchInvocations(
-  { turnCalls }: Backends,
-  tenant_id: string,
-  ids: string[],
-): Promise<Invocations> {
-  const found: Invocations = new Map();
-  for (let from = 0; from < ids.length; from += invocationsPerRequest) {
-    const invocation_ids = ids.slice(from, from + invocationsPerRequest);
-    const { invocations } = await turnCalls.getTurnCalls({ tenant_id, invocation_ids });
-    for (const invocation of invocations) found.set(invocation.id, invocation);
-  }
-  return found;
-}
+const resultsLeftOut = 'Some results are too large to show together. Read those invocations by their ids.';
 
 /** An error's detail and a note can quote the result or the arguments, so they are hidden with them. */
 export function asSeenByUser(invocation: Invocation): Invocation {
@@ -45,7 +27,7 @@ export function toTurn(turn: TurnSummary, invocations: Invocations, forEndUser: 
     message: message.toWellFormed(),
     reply: reply?.toWellFormed(),
     invocations: forEndUser ? made.map(asSeenByUser) : made,
-    warnings: [...warnings],
+    warnings: warnings.concat(made.some(({ id }) => invocations.isLeftOut(id)) ? resultsLeftOut : []),
     usage: {
       input_tokens: inputTokens,
       output_tokens: outputTokens,
@@ -61,7 +43,7 @@ export function toTurn(turn: TurnSummary, invocations: Invocations, forEndUser: 
 /** The usage of a turn that has ended, and its event unless it was cancelled. */
 export function reportsOf(turn: TurnSummary, invocations: Invocations): Report[] {
   const { partner_id, tenant_id, tenant_ref, user_id, kind, status, outcome } = turn;
-  const owner = { partner_id, tenant_id, tenant_ref, user_id };
+  const owner = { partner_id, tenant_id, tenant_ref, user_id, started_at: turn.created_at };
   const usage = {
     turns: 1,
     calls: 0,

@@ -10,7 +10,7 @@ import type { TurnState } from './turn.ts';
 
 const claimEveryMs = 500;
 const endedWaitsEveryMs = 250;
-const draftsEveryMs = 400;
+const draftsEveryMs = 100;
 const maxClaimed = 64;
 const handOverAfterMs = 5000;
 
@@ -30,8 +30,6 @@ export class Runner {
   /** Places kept for turns that are being stored. */
   #reserved = 0;
   #acknowledged: string[] = [];
-  #savedDrafts = new Set<object>();
-  #seenDrafts = new Set<string>();
 
   constructor(backends: Backends) {
     const { db, log } = backends.host;
@@ -40,7 +38,9 @@ export class Runner {
     this.#claiming = repeat({ name: 'claim turns', everyMs: claimEveryMs, log }, () => this.#claim());
     this.#chores = [
       repeat({ name: 'resume turns', everyMs: endedWaitsEveryMs, log }, (signal) => this.#resume(signal)),
-      repeat({ name: 'save drafts', everyMs: draftsEveryMs, log }, () => this.#saveDrafts()),
+      repeat({ name: 'publish drafts', everyMs: draftsEveryMs, log }, () =>
+        backends.drafts.publish([...this.#runs.keys()]),
+      ),
     ];
   }
 
@@ -140,24 +140,5 @@ export class Runner {
       .filter(({ turn_id }) => !running.includes(turn_id))
       .map(({ invocation_id }) => invocation_id);
     this.wake();
-  }
-
-  /** One statement for all the steps that have been writing for longer than a round, and have written more. */
-  async #saveDrafts() {
-    const writing = [...this.#runs.keys()].flatMap(({ turn: { id, draft }, lease }) =>
-      draft ? { id, draft, lease } : [],
-    );
-    const due = writing.filter(({ draft }) => this.#seenDrafts.has(draft.id));
-    const changed = due.filter(({ draft }) => !this.#savedDrafts.has(draft));
-    this.#seenDrafts = new Set(writing.map(({ draft }) => draft.id));
-    this.#savedDrafts = new Set(due.map(({ draft }) => draft));
-    if (changed.length === 0) return;
-    await this.#backends.progress.saveDrafts(
-      changed.map(({ id, lease, draft }) => ({
-        id,
-        lease_token: lease.token,
-        draft_json: JSON.stringify(draft),
-      })),
-    );
   }
 }

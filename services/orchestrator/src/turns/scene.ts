@@ -5,28 +5,32 @@ import { type Dialect, dialectOf } from '../model/providers.ts';
 import { notices } from '../prompts/notices.ts';
 import { deviceToolsOf } from '../sessions.ts';
 import type { Offer, PastTurn, Recollection } from '../store/memory.ts';
+import { findTurn } from '../store/queries.ts';
 import { describeInvocation, type Image, quote, refusal, type ResultLimits } from '../tools/results.ts';
 import { prepareTool, type Tool } from '../tools/tool.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import type { Backends } from './backends.ts';
 import { buildPrompt, lengthOf, suppliedHistory, trimHistory } from './history.ts';
-import { fetchInvocations } from './present.ts';
-import { callsOf, type TurnState } from './turn.ts';
+import { Invocations } from './invocations.ts';
+import { type Call, type CallResult, callsOf, hasEnded, taskIdOf, type TurnState } from './turn.ts';
 
 const toolsAtFirst = 24;
 const toolsPerSearch = 8;
 const maxQueryLength = 500;
 const maxTaskBytes = 8192;
+// Within what every provider takes in one request.
+const maxImages = { count: 20, length: 12 * 1024 * 1024 };
 
 export class Scene {
   readonly toolbox: Toolbox;
   readonly dialect: Dialect;
-  /** By call id. */
-  readonly images = new Map<string, Image[]>();
+  /** By call id, oldest first. */
+  readonly #images = new Map<string, Image[]>();
   readonly #backends: Backends;
   readonly #turn: TurnState;
   readonly #context: CallContext;
   #history: PastTurn[] = [];
+  #hasForgotten = false;
 
   static async set(backends: Backends, turn: TurnState, context: CallContext): Promise<Scene> {
     const isChat = turn.kind === 'chat';
@@ -60,7 +64,7 @@ export class Scene {
       this.#history,
       this.#turn,
       {
-        images: this.images,
+        images: this.#images,
         budget: this.#backends.settings.TOOLYARD_MAX_HISTORY_LENGTH,
       },
     );
@@ -73,12 +77,36 @@ export class Scene {
     return { maxBytes: Math.min(each, Math.ceil(all / callsInStep)), imageTypes: this.dialect.imageTypes };
   }
 
-  /** For a model whose context is smaller than the budget. False if nothing is left to forget. */
-  async forgetMore(): Promise<boolean> {
+  /** The oldest make room for them. */
+  showImages(callId: string, images: Image[]): void {
+    this.#images.set(callId, images);
+    for (const oldest of this.#images.keys()) {
+      const shown = [...this.#images.values()].flat();
+      const length = shown.reduce((sum, { data }) => sum + data.length, 0);
+      if (shown.length <= maxImages.count && length <= maxImages.length) return;
+      this.#images.delete(oldest);
+    }
+  }
+
+  /** Shows less of what a provider may have refused. False if nothing is left to try. */
+  lighten(failureCode: string): boolean {
+    const isTooLong = failureCode === 'model_context_exceeded';
     const history = this.#history;
-    if (history.length === 0) return false;
-    await this.#keep(history.length > 1 ? trimHistory(history, lengthOf(history) / 2) : [], history);
+    if (this.#images.size > 0 && (isTooLong || failureCode === 'model_refused')) this.#images.clear();
+    else if (isTooLong && history.length > 0)
+      this.#keep(history.length > 1 ? trimHistory(history, lengthOf(history) / 2) : []);
+    else return false;
     return true;
+  }
+
+  /** Only once the model has answered, so that a message too long for it costs the session nothing. */
+  async storeWhatIsForgotten(): Promise<void> {
+    if (!this.#hasForgotten || this.#turn.kind !== 'chat') return;
+    this.#hasForgotten = false;
+    await this.#backends.memory.forgetBefore(
+      this.#turn.session_id,
+      (this.#history[0] ?? this.#turn).position,
+    );
   }
 
   /** What it finds is offered from now on. */
@@ -89,7 +117,7 @@ export class Scene {
         partner_id,
         tenant_ref,
         context: kind === 'task' ? 'task' : 'chat',
-        q: query.slice(0, maxQueryLength).replaceAll('\0', ' '),
+        q: query.trim().slice(0, maxQueryLength).replaceAll('\0', ' '),
         limit,
       },
       this.#context,
@@ -102,40 +130,41 @@ export class Scene {
   }
 
   async #recall({ turns, tasks, offer }: Recollection) {
-    await this.#keep(trimHistory(turns, this.#backends.settings.TOOLYARD_MAX_HISTORY_LENGTH), turns);
+    this.#history = turns;
+    this.#keep(trimHistory(turns, this.#backends.settings.TOOLYARD_MAX_HISTORY_LENGTH));
+    await this.storeWhatIsForgotten();
     await this.#updateOpenCalls();
     if (tasks.length > 0 && this.#turn.transcript.steps.length === 0) await this.#hearOf(tasks);
     if (this.toolbox.isPartial) await this.#chooseTools(offer);
   }
 
-  async #keep(kept: PastTurn[], before: PastTurn[]) {
+  #keep(kept: PastTurn[]) {
+    this.#hasForgotten ||= kept.length < this.#history.length;
     this.#history = kept;
-    if (kept.length === before.length || this.#turn.kind !== 'chat') return;
-    await this.#backends.memory.forgetBefore(this.#turn.session_id, (kept[0] ?? this.#turn).position);
   }
 
   /** An earlier turn's call may have waited, been cut off by a cancel, or been resolved since. */
   async #updateOpenCalls() {
-    const open = this.#history.flatMap(({ status, transcript }) =>
-      callsOf(transcript.steps).flatMap((call) =>
-        !call.result || call.result.inDoubt ? { call, status } : [],
+    const open = this.#history.flatMap((turn) =>
+      callsOf(turn.transcript.steps).flatMap((call) =>
+        !call.result || call.result.inDoubt ? { call, turn } : [],
       ),
     );
-    const invocations = await fetchInvocations(
-      this.#backends,
-      this.#turn.tenant_id,
-      open.map(({ call }) => call.id),
-    );
-    for (const { call, status } of open) {
+    if (open.length === 0) return;
+    const invocations = new Invocations(this.#backends, this.#turn.tenant_id);
+    await invocations.fetch(open.map(({ call }) => call.id));
+    for (const { call, turn } of open) {
       const invocation = invocations.get(call.id);
-      if (invocation)
-        call.result = describeInvocation(invocation, { ...this.resultLimits(), imageTypes: [] }).result;
-      else
-        call.result ??=
-          status === 'waiting' || status === 'queued'
-            ? { text: notices.heldBack }
-            : refusal(notices.neverRan);
+      if (!invocation) call.result ??= await this.#resultWithoutReceipt(call, turn);
+      else if (invocations.isLeftOut(call.id)) call.result = { text: notices.forgottenResult };
+      else call.result = describeInvocation(invocation, { ...this.resultLimits(), imageTypes: [] }).result;
     }
+  }
+
+  async #resultWithoutReceipt({ id, name }: Call, turn: PastTurn): Promise<CallResult> {
+    const task = name === 'create_task' && (await findTurn(this.#backends.host.db, taskIdOf(turn.id, id)));
+    if (task) return { text: notices.taskStarted(task.id) };
+    return hasEnded(turn.status) ? refusal(notices.neverRan) : { text: notices.heldBack };
   }
 
   async #hearOf(tasks: PastTurn[]) {

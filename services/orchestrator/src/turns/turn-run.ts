@@ -1,17 +1,18 @@
 // The model loop: one holder's work on one turn, from wherever the last holder left it.
-import type { Invocation, TurnStatus } from '@toolyard/contracts';
+import type { TurnStatus } from '@toolyard/contracts';
 import type { Lease } from '@toolyard/postgres';
 import type { ResolvedTenant } from '@toolyard/registry-cache';
 import type { CallContext } from '@toolyard/rpc';
 import { hasCode, ServiceError } from '@toolyard/service-error';
-import type { Answer } from '../model/answer.ts';
+import { type Answer, estimateTokens, type Question } from '../model/answer.ts';
 import { notices } from '../prompts/notices.ts';
 import { findTurn } from '../store/queries.ts';
 import { planStep } from '../tools/plan-calls.ts';
 import { refusal } from '../tools/results.ts';
 import type { Backends } from './backends.ts';
 import { Dispatch, type Running } from './dispatch.ts';
-import { fetchInvocations, reportsOf } from './present.ts';
+import { Invocations } from './invocations.ts';
+import { reportsOf } from './present.ts';
 import { Scene } from './scene.ts';
 import {
   callsOf,
@@ -25,7 +26,7 @@ import {
   type TurnState,
 } from './turn.ts';
 
-type Ending = { status: TurnStatus } & Pick<Outcome, 'reply' | 'error'>;
+type Ending = { status: TurnStatus; lastStep?: Step } & Pick<Outcome, 'reply' | 'error'>;
 
 // About five minutes of leases running out.
 const maxAttempts = 30;
@@ -35,7 +36,7 @@ const earlyEnds: Record<string, string> = {
 };
 
 export class TurnRun implements Running {
-  readonly invocations = new Map<string, Invocation>();
+  readonly invocations: Invocations;
   readonly turn: TurnState;
   readonly lease: Lease;
   readonly signal: AbortSignal;
@@ -44,10 +45,13 @@ export class TurnRun implements Running {
   readonly wakeQueue: () => void;
   readonly #backends: Backends;
   #unsavedTokens = 0;
+  /** What the model is answering now. */
+  #question: Question | undefined;
 
   constructor(backends: Backends, turn: TurnState, lease: Lease, wake: () => void) {
     this.#backends = backends;
     this.turn = turn;
+    this.invocations = new Invocations(backends, turn.tenant_id);
     this.lease = lease;
     this.signal = lease.signal;
     this.wakeQueue = wake;
@@ -66,17 +70,13 @@ export class TurnRun implements Running {
     if (span) this.context.traceparent = span.traceparent;
     this.signal.addEventListener('abort', () => board.remove(this));
     try {
-      if (turn.outcome.invocationIds.length > 0) {
-        const made = await fetchInvocations(this.#backends, turn.tenant_id, turn.outcome.invocationIds);
-        made.forEach((invocation, id) => this.invocations.set(id, invocation));
-      }
+      if (turn.outcome.invocationIds.length > 0) await this.invocations.fetch(turn.outcome.invocationIds);
       this.signal.throwIfAborted();
       board.post(this);
       await this.#end(await this.#play(attempts).catch((error: unknown) => this.#fail(error)));
     } catch (error) {
       if (!this.signal.aborted) throw error;
-      // A call that was on its way during a cancel may only now have begun to wait.
-      if (((await findTurn(host.db, turn.id))?.status ?? 'cancelled') === 'cancelled') await this.denyWaits();
+      await this.#tidyAfterStop();
     } finally {
       board.remove(this);
       span?.end({ attributes: { 'toolyard.turn.status': turn.status }, failure: turn.outcome.error?.code });
@@ -98,6 +98,18 @@ export class TurnRun implements Running {
       await this.#backends.turnCalls.cancelTurnCalls({ tenant_id, turn_id }, this.context);
   }
 
+  async #tidyAfterStop() {
+    const { host, progress } = this.#backends;
+    const stored = await findTurn(host.db, this.turn.id);
+    if (stored && stored.status !== 'cancelled') return;
+    // A call that was on its way during a cancel may only now have begun to wait.
+    await this.denyWaits();
+    // Else a user could read each reply from its stream, cancel before its end, and never touch the budget.
+    const unanswered = this.#question ? estimateTokens(this.#question, this.turn.draft?.text.length) : 0;
+    const tokens = this.#unsavedTokens + unanswered;
+    if (stored && tokens > 0) await progress.countTokens(stored.tenant_id, tokens);
+  }
+
   async #play(attempts: number): Promise<Ending> {
     if (attempts > maxAttempts) {
       throw new TurnFailure(
@@ -106,10 +118,11 @@ export class TurnRun implements Running {
       );
     }
     let tenant = await this.#resolveTenant();
+    const { news } = this.turn.transcript;
     const scene = await Scene.set(this.#backends, this.turn, this.context);
     for (const warning of scene.toolbox.warnings()) this.warn(warning);
     // News is told once, so it must reach the history even if this turn is cancelled.
-    if (this.turn.transcript.news) await this.checkpoint();
+    if (this.turn.transcript.news !== news) await this.checkpoint();
 
     for (;;) {
       const calls = callsOf(this.turn.transcript.steps.slice(-1));
@@ -119,7 +132,7 @@ export class TurnRun implements Running {
       if (reply !== undefined) return { status: 'completed', reply };
 
       const step = await this.#nextStep(scene);
-      if (callsOf([step]).length === 0) return { status: 'completed', reply: textOf(step) };
+      if (callsOf([step]).length === 0) return { status: 'completed', reply: textOf(step), lastStep: step };
       tenant = await this.#resolveTenant();
       await this.#commit(step);
     }
@@ -138,7 +151,7 @@ export class TurnRun implements Running {
     const { id, answer } = await this.#ask(scene);
     outcome.inputTokens += answer.inputTokens;
     outcome.outputTokens += answer.outputTokens;
-    this.#unsavedTokens += answer.inputTokens + answer.outputTokens;
+    await scene.storeWhatIsForgotten();
     const step = {
       id,
       parts: planStep(answer, { toolbox: scene.toolbox, dialect: scene.dialect, maxCalls }),
@@ -155,7 +168,6 @@ export class TurnRun implements Running {
       const warning =
         earlyEnds[answer.finishReason!] ?? (!answer.text.trim() && 'The model gave an empty reply.');
       if (warning) this.warn(warning);
-      transcript.steps.push(step);
     }
     return step;
   }
@@ -163,11 +175,12 @@ export class TurnRun implements Running {
   async #ask(scene: Scene): Promise<{ id: string; answer: Answer }> {
     const { model, board } = this.#backends;
     const { turn, signal, context } = this;
+    const question = { prompt: scene.prompt(), tools: scene.toolbox.definitions() };
+    this.#question = question;
     try {
-      return await model.step({
+      const { id, answer } = await model.step({
+        ...question,
         model: turn.model,
-        prompt: scene.prompt(),
-        tools: scene.toolbox.definitions(),
         cacheKey: turn.tenant_id,
         signal,
         requestId: context.requestId,
@@ -177,9 +190,13 @@ export class TurnRun implements Running {
           board.notify(turn.id);
         },
       });
+      this.#question = undefined;
+      this.#unsavedTokens += answer.isMetered
+        ? answer.inputTokens + answer.outputTokens
+        : estimateTokens(question, answer.length);
+      return { id, answer };
     } catch (error) {
-      const isTooLong = error instanceof TurnFailure && error.code === 'model_context_exceeded';
-      if (isTooLong && (await scene.forgetMore())) return this.#ask(scene);
+      if (error instanceof TurnFailure && scene.lighten(error.code)) return this.#ask(scene);
       throw error;
     }
   }
@@ -199,10 +216,10 @@ export class TurnRun implements Running {
   /** A stateless turn has nobody to come back to, so it says what waits and ends. */
   #pause(): Ending {
     if (this.turn.kind !== 'stateless') return { status: 'waiting' };
-    const waits = [...this.invocations.values()].filter(isWaiting);
+    const waits = this.invocations.all.filter(isWaiting);
     const lines = waits.map(({ tool, id }) => `${tool} needs approval before it runs (invocation ${id}).`);
     for (const call of callsOf(this.turn.transcript.steps)) {
-      if (call.result || this.invocations.has(call.id)) continue;
+      if (call.result || this.invocations.get(call.id)) continue;
       call.result = refusal(notices.neverRan);
       if (isInvoked(call)) lines.push(`${call.name} was to follow it, and has not run.`);
     }
@@ -229,8 +246,10 @@ export class TurnRun implements Running {
     return new TurnFailure('internal', 'The platform failed. Its log has the cause.');
   }
 
-  async #end({ status, ...end }: Ending) {
-    await this.#save({ status, outcome: { ...this.turn.outcome, ...end } });
+  async #end({ status, lastStep, ...end }: Ending) {
+    const { transcript, outcome } = this.turn;
+    const steps = transcript.steps.concat(lastStep ?? []);
+    await this.#save({ status, transcript: { ...transcript, steps }, outcome: { ...outcome, ...end } });
     this.#backends.metrics.turnSettled(this.turn.kind, status);
   }
 

@@ -1,6 +1,7 @@
 // A turn as the orchestrator works on it. Tasks and stateless turns are turns too.
 import type { JSONObject, SharedV3ProviderMetadata } from '@ai-sdk/provider';
 import type { ChatMessage, Invocation, TurnError, TurnStatus } from '@toolyard/contracts';
+import type { Invocations } from './invocations.ts';
 
 export type TurnKind = 'chat' | 'task' | 'stateless';
 
@@ -45,6 +46,12 @@ export interface Call {
 export interface Step {
   id: string;
   parts: (Passage | Call)[];
+}
+
+/** The text so far of the step that will have this id. */
+export interface Draft {
+  id: string;
+  text: string;
 }
 
 export interface Transcript {
@@ -97,14 +104,13 @@ export interface TurnState extends TurnSummary {
   configuration: string;
   briefing: Briefing;
   transcript: Transcript;
-  /** The text so far of the step that will have this id. */
-  draft?: { id: string; text: string };
+  draft?: Draft;
 }
 
 /** A turn with those of its invocations that are known to exist. */
 export interface TurnView {
   turn: TurnState;
-  invocations: Map<string, Invocation>;
+  invocations: Invocations;
 }
 
 /** Ends the turn as `failed`. Its detail is shown to callers. */
@@ -131,6 +137,12 @@ export const hasEnded = (status: TurnStatus): boolean => !isUnderWay(status) && 
 
 export const callsOf = (steps: Step[]): Call[] =>
   steps.flatMap(({ parts }) => parts.filter((part) => part.type === 'call'));
+
+/**
+ * The same for each attempt at a call, so a resumed turn starts no second task. A task dates from its turn, in the
+ * time that its id begins with too, so an erasure that covers the turn covers the task and all that it does.
+ */
+export const taskIdOf = (turnId: string, callId: string): string => turnId.slice(0, 14) + callId.slice(14);
 
 export const textOf = ({ parts }: Step): string =>
   parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
