@@ -22,6 +22,8 @@ export function withDeadline<T>(timeoutMs: number, work: () => T): T | undefined
 }
 
 export function compileWithDeadline(schemaJson: string): Validator | BadSchema {
+  // A deadline starts a thread, which costs more than compiling a short schema with no references.
+  if (schemaJson.length <= 4096 && !/ref"/i.test(schemaJson)) return compile(schemaJson);
   const detail = `The schema takes more than ${compileTimeoutMs} ms to compile.`;
   return withDeadline(compileTimeoutMs, () => compile(schemaJson)) ?? { kind: 'bad_schema', detail };
 }
