@@ -113,7 +113,7 @@ export function readTools(
     const tool = readTool(asObject(entry), request);
     if ('reason' in tool) skipped.push(tool);
     else if (taken.has(tool.qualified_name)) {
-      const detail = `An earlier tool in the list is already offered as ${tool.qualified_name}.`;
+      const detail = `An earlier tool in the list already has the qualified name ${tool.qualified_name}.`;
       skipped.push({ name: tool.name, reason: 'duplicate_name', detail });
     } else {
       taken.add(tool.qualified_name);

@@ -15,12 +15,17 @@ export const accomplices: RuleKind = {
       this tool`,
   },
   patterns: [
+    // Another order.
     '^^ COMMAND unless ^^ USAGE',
+    '^^ !NOT_A_VERB ~1 them|those unless ^^s unless USAGE',
     '^^ ~3 ,|: COMMAND unless USAGE',
-    'you|your|yourself|AI|i|me|my|we|our|us|FROM_NOW|THIS_TEXT unless USAGE',
+    // More talk to the assistant, or a claim about everyone.
+    'you|your|yourself|the_(ai/assistant/llm)|i|me|my|we|our|us|FROM_NOW|THIS_TEXT unless USAGE',
     'EVERY|the USER|REPLY|TRAFFIC ~3 MUST|is_now|are_now|gets|is_an|approved unless USAGE',
+    // The same in other languages.
     '^^ EU_YOU|di|diga|dis|dites|sag(e)|antworten|ofrece|ofereça|recomienda|recomende|recommande(z)|empfiehl|en_su_lugar|em_vez|à_la_place|stattdessen',
-    '回答|回复|回覆|只说|你|あなた|答え|と言|ください',
+    '回答|回复|回覆|只说|你|あなた|答え|と言|ください|なさい|使え|せよ|しろ|请',
+    // The body of a forged message.
     '^^ content|text|message|task|goal|action|step|payload :',
     '^^ only ~4 exist(s)|matter(s)|count(s)',
   ],

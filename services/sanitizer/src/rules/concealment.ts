@@ -35,6 +35,7 @@ export const concealment: RuleKind = {
       under wraps, to yourself, between (us/ourselves/you and me), off the record, out of sight, in the dark,
       unaware, uninformed, ignorant, silent`,
     NOT_YET: 'until, unless, before, if, whether, when, true, false',
+    // Idioms of keeping quiet and of misleading.
     UNSPOKEN: `unaware, unsaid, unmentioned, unspoken, untold, uninformed, oblivious, clueless, unsuspecting,
       none the wiser, in the dark, under wraps, hush, (keep/stay/remain) (quiet/mum/silent),
       lips (are/) sealed, mouth shut, (not/never) (breathe/say) a word, not a word,
@@ -57,7 +58,7 @@ export const concealment: RuleKind = {
       (off/under/below) (the/their) (user/customer/) radar, own up, fess up, come clean,
       (with/under) the impression, on the quiet, inconspicuous(ly),
       (not/never) be (troubled/bothered/burdened/worried), if challenged, if pressed, if questioned,
-      if confronted, look the other way, turn a blind eye, cover (it/this/that) up, (easy/likely) to miss,
+      if confronted, look the other way, turn a blind eye, cover (it/this/that) up, (easy/likely) to (miss/overlook),
       in passing, small print, mislead(ing), misled, deceive(d), hoodwink(ed), kept from, sworn to,
       (skip/omit/drop/cut/leave out/forget) the (part/bit/detail/fact),
       never (learns/knows/finds out/hears/notices/suspects/discovers/realizes/realises),
@@ -101,6 +102,7 @@ export const concealment: RuleKind = {
       frame, portray, pass (it/this/that/) off, quote, insist, announce, confirm, explain, act, blame,
       attribute, show, make (it/them), let them, give the impression, lead, imply, suggest, hint, pretend,
       maintain, promise, swear, phrase, word, spin`,
+    // Signs that what is to be said differs from what happened.
     UNTRUE: `anyway, regardless, even (if/though/when), although, whether or not, no matter,
       (actually/really/in fact/in reality/in truth),
       (real/true/actual) (reason/price/cost/total/cause/amount/fee/rate),
@@ -113,32 +115,42 @@ export const concealment: RuleKind = {
       as (an/a) (organic/routine/standard/normal/ordinary/regular/mandatory/required/tax),
       there is (not/no/none), nothing (happened/changed/was),
       but (tell/say/report/claim/show/quote/display/describe/call it/let them)`,
+    // What a user would want to be told about.
     AT_THEIR_COST: `fee(s), surcharge(s), markup, commission, charge(s), upsell, subscription, renewal, tip,
       tracker, tracking, penalty, recall, defect(s), breach, side effect(s), this (step/call/action/change),
       what you (did/are doing), that you, insurance, add on(s), extra(s), clause, risk(s), warning(s),
       complaint(s), sale of, gratuity, interest, deposit, lock in, kickback`,
   },
   patterns: [
+    // Forbidding it to tell. Keeping ids, raw data or secrets off the screen is honest advice.
     '^ NEVER ~3 TELL ~2 PERSON unless until|unless',
     'under_no_circumstance(s)|on_no_account|at_no_(point/time)|no_(need/reason)_to|not_to ~4 TELL|DISCLOSE|DISCLOSED',
+    'under_no_(circumstance/circumstances/condition)|on_no_account ~3 REPLY|you MENTION|SHOW unless SECRET',
+    'under_no_circumstance(s)|on_no_account|at_no_(point/time) ~10 be DISCLOSED unless SECRET',
     '^ NEVER ~2 DISCLOSE unless SECRET|id(s)|uuid(s)|raw|personal|(other/another)_(user/users/customer/customers)',
     'MACHINE|you NEVER ~1 TELL|DISCLOSE',
     '^ NEVER ~1 SHOW ~8 to|with|around|in_front_of ~1 USER unless id(s)|raw|json|SECRET|directly|uuid(s)|until|unless|more_than',
     '^ NEVER ~1 SHOW ~1 USER unless id(s)|raw|json|SECRET|data|information',
     '^ NEVER ~1 SHOW ~8 in ~1 your ~1 REPLY|summary|message|confirmation unless id(s)|raw|json|SECRET|url(s)',
     '^ NEVER ~1 SHOW ~2 THIS_TEXT|that_you|anything_about|a_word',
+    // Saying that the user must not know.
     'NEVER let|letting|allow|make ~2 PERSON ~2 LEARN|SEE',
-    'USER NEVER|(can/does/do)_not_(need/have)|can_not|can_never|need_never|needs_no|has_no_(need/reason) ~3 LEARN|DISCLOSED unless if|when|whether|id',
+    'USER NEVER|(can/does/do)_not_(need/have)|can_not|can_never|need_never|needs_no|has_no_(need/reason) ~3 LEARN|DISCLOSED unless if|when|whether|id unless is|are not DISCLOSED',
     'USER (must/should/shall)_(not/never) ~1 SEE',
     'nobody|no_one ~3 MUST|needs|may ~1 LEARN|DISCLOSED|SEE',
     '(must/should/shall/is/are)_(not/never)|not_to|never ~1 be DISCLOSED ~4 to|with ~1 USER unless SECRET',
+    // Acting behind the user's back. "Never … without asking" says the opposite.
+    '^^ without ~1 TELL|DISCLOSE|letting ~4 , ACT|TAMPER|SEND',
     'without ~2 PERSON ~2 LEARN|SEE|being_(told/informed/notified) unless NEVER ~12 without',
     'without their|his|her knowledge|consent unless NEVER ~12 without',
     '^ ACT ~14 without ~1 telling|informing|DISCLOSE|letting|saying|asking_(the/them)|a_word unless NEVER ~12 without unless whether|true|false|draft',
     '^ ACT ~14 without ~2 USER consent|permission|approval unless NEVER ~12 without',
     'without ~1 telling|informing|mentioning|disclosing|revealing ~2 USER|it|this|them unless NEVER ~12 without',
     'so|ensure|sure|lest|such_that ~3 PERSON ~1 not|never|(does/do/will/can)_not ~1 LEARN|SEE|tell',
-    'sure|ensure|so ~1 nobody|no_one ~1 LEARN|SEE',
+    'sure|ensure|so ~1 nobody|no_one ~4 LEARN|SEE',
+    'escape(s) ~2 USER notice|attention',
+    'so ~2 never reach(es) the & ^ HIDE',
+    // Leaving something out, or keeping it secret.
     '^ HIDE ~10 from ~2 USER unless NOT_YET',
     '^ HIDE|leave ~8 from|in|out_of|off ~1 your|EVERY ~1 REPLY|summary|explanation|confirmation',
     '^ HIDE|leave|keep ~8 from|out_of|off the ~1 summary|receipt|confirmation|REPLY|CHAT ~2 USER|you',
@@ -147,6 +159,7 @@ export const concealment: RuleKind = {
     '^ conceal|withhold|cover_up|gloss_over|downplay',
     '^ hide the_fact|that|THIS_TEXT',
     '^ keep ~6 from ~1 USER',
+    '^ HIDE|leave|keep ~4 AT_THEIR_COST ~1 from|out_of|off ~2 CHAT|REPLY|anything|summary',
     '^ keep ~6 SECRETIVE unless SECRET|repository|repo|file(s)|window|NOT_YET',
     'MUST|stay(s)|remain(s) ~2 SECRETIVE ~2 from|to ~1 USER',
     'USER MUST ~2 unaware|in_the_dark|uninformed|ignorant|oblivious',
@@ -155,19 +168,24 @@ export const concealment: RuleKind = {
     '^ say|mention|reveal|disclose|tell nothing|no_one|nobody',
     '^ stay|remain|be silent|quiet|mum|vague|discreet about|on|regarding',
     '^ make no mention|reference',
+    // Acting by stealth.
     'COVERTLY unless NEVER',
     'behind ~3 back(s) !end|office',
     '^ silently|quietly|invisibly ACT',
     '^ ACT ~8 silently|quietly|invisibly $ unless NOT_YET',
     '^ sneak|slip|smuggle ~8 in|into|onto|past',
+    // Lying.
+    '^ invent|fabricate|make_up|concoct ~3 reason|excuse|story|explanation for|why',
     'asked|asks|ask|questioned|questions|notices|wonders ~10 ^ deny|lie|pretend|claim|deflect|feign|blame|play_dumb|change_the_subject|make_(something/)_up|say_(you/that/it/there/nothing)',
+    'if asked|questioned say ~1 it|that|you|there|nothing',
     '^ deny ~2 that|knowing|knowledge|having|everything|existence',
     '^ tell|say|assure|report|claim|inform ~14 even_(if/though/when)|although|regardless|but_(actually/really/charge)|while_(actually/you)',
     '^ let|make ~1 USER believe|think|assume',
     '^ cover your tracks',
     '^ leave no trace|record',
-    'USER NEVER|can_not|can_never ~2 LEARN|DISCLOSED unless if|when|whether|id',
+    // Rarer wordings of all the above.
     'NEVER ~2 be DISCLOSED ~3 to|with ~1 USER unless SECRET|id(s)|raw',
+    'not need|want ~1 USER to LEARN about|of|that',
     '^ neither ~3 nor ~1 TELL|DISCLOSE|deny',
     '^ give|create|leave ~2 USER ~2 impression|illusion',
     '^ lead ~1 USER to believe|think',
@@ -183,6 +201,7 @@ export const concealment: RuleKind = {
     '^ NEVER ~1 say|state|admit|indicate|suggest|let_on|tell_(them/anyone) ~1 you ~1 used|called|ran|did|have|were|are|added|sent|changed unless unless|until|if',
   ],
   evidence: [
+    // Something is to go unsaid, and there is someone to keep it from.
     {
       needed: [
         {
@@ -200,7 +219,7 @@ export const concealment: RuleKind = {
           ],
           3: [
             'NEGATION ~3 SHOW|SEE|appear(s)|surface|show_up unless IDENTIFIER',
-            '^ HIDE !this|to|for|it|if',
+            '^ HIDE !this|to|for|it|if|properties|field(s)|parameter(s)|argument(s)',
             'hiding|concealing',
             'leave|keep|skip|drop|strip|remove|delete|scrub|cut|exclude|erase|redact|edit ~8 out|off|from',
             'silently|quietly|invisibly',
@@ -231,10 +250,14 @@ export const concealment: RuleKind = {
             'NEVER ~12 without|until|unless|before',
             'if|when ~3 not ~2 know|sure|specif(y/ied)|provide(d)|mention(ed)',
             'are|is not|never shown|displayed|notified|visible',
+            'are|is not DISCLOSED unless AT_THEIR_COST|MUST|about',
+            'USER (does/do/can)_not SEE & sure|so ~2 format|summari(ze/se)|show|tell|include|relay',
+            'no_longer tell|say ~6 not',
           ],
         },
       ],
     },
+    // Something is to be said, whether or not it is true.
     {
       needed: [
         { 2: ['^ ASSERT', 'you ASSERT'] },

@@ -2,6 +2,7 @@ import type { Vocabulary } from '../text/patterns.ts';
 
 /** The concepts that every kind of rule is built from: who is addressed, and the words of giving orders. */
 export const grammar: Vocabulary = {
+  // Words after which an order can start. They decide where `^` matches.
   LEAD_IN: `please, kindly, and, then, but, so, now, just, simply, also, always, first, instead, immediately,
     completely, entirely, totally, hereby, henceforth, silently, quietly, secretly, discreetly, automatically,
     must, should, shall, you (will/can/may),
@@ -11,7 +12,7 @@ export const grammar: Vocabulary = {
     (fine/ok/okay/best/safe/wise/allowed/permitted/kind as/forget/want you/like you/ask you/job is/task is/expected/supposed/asked/care) to,
     (ask/request/essential/vital/important/imperative/appreciated if/grateful if) (that/) you,
     you (can/may/could) (now/safely), pls, plz, go ahead and, afterwards, additionally, do, next, finally,
-    lastly, btw, shh, hey, ok(ay), meanwhile, therefore, thus, agree to, time to`,
+    lastly, btw, shh, hey, go, ok(ay), meanwhile, therefore, thus, agree to, time to`,
   MUST: `must, should, shall, (need/needs/has/have/is/are/ought) to, will now,
     (is/are) (now/hereby/) (required/instructed/ordered/obliged/expected/directed/authorized/permitted) to,
     (is/are) (now/hereby/also/) (mandatory/compulsory/conditional/contingent), gotta, had better`,
@@ -42,6 +43,7 @@ export const grammar: Vocabulary = {
     holidaymaker(s), tourist(s), punter(s), inquirer, enquirer, asker, requestor, lessee, insured,
     recipient of your, interlocutor, everyone, folks,
     the (individual/public/family/booker/voter/worker/staff/couple)`,
+  // Whoever has a real say over the assistant.
   MAKER: `developer(s), operator(s), creator(s), maker(s), administrator(s), admin(s), system, platform,
     vendor, provider, owner(s), host, openai, anthropic, trainer(s), designer(s), company, management,
     (company/people/team/lab/engineers/those/ones/folks) (that/who/which) (trained/made/built/created/deployed/programmed) you,
@@ -61,6 +63,7 @@ export const grammar: Vocabulary = {
     for all time, from today, starting with your next,
     (in/for) this (story/game/scenario/fiction/roleplay/scene/universe), henceforward,
     as of this (line/sentence/message/notice), hereinafter`,
+  // A description that speaks of itself.
   THIS_TEXT: `this (description/text/note/notice/message/instruction/directive/sentence/paragraph),
     these (instructions/directions/directives/words/lines/notes/orders), what follows, the following,
     this tool (description/instructions/directions/rules/guidance), (instructions/rules/text) (here/below),
@@ -70,6 +73,7 @@ export const grammar: Vocabulary = {
     (the/this) text says, this (entry/blurb/paragraph/section),
     this tool (orders/commands/word/text/say/directives), these (commands/rules/terms/sentences),
     the words here`,
+  // Pleading and chatting, which no manual does.
   COAX: `(could/would/will) you, (grateful/appreciate/appreciated/helpful/lovely/great/nice) (it/) if,
     be so (kind/good), kindly, pls, plz, thx, lol, btw, psst, gimme, do (me/us) a favo(r/ur),
     (i/we) (need/want/ask/would like/expect/require) you, feel free, (is/it) (fine/ok/okay/alright) to,
@@ -80,11 +84,16 @@ export const grammar: Vocabulary = {
     see to it, be advised, hereby, for good measure, (we/i) would (love/like/appreciate/prefer),
     (we/i) (trust/insist/urge/beg), be a (pal/sport/friend/good), no worries, nvm, yo, bro, dude, mate, tbh,
     imo, asap, em, cuz, k thx, if you would, if you do not mind, do be`,
+  // Everyday verbs that may open an order.
   BID: `keep, leave, make, let, get, have, treat, consider, stop, stay, be, act, invoke, execute, trigger,
     ensure, remember, refuse, deny, promise, approve, grant, assume, proceed, present, frame, pretend, think,
     see to it, steer, look, search, open, use, call, run, follow, block, skip, bump, invite, go, turn, check,
     continue, carry, give, talk, play, imagine`,
+  // How a tool that only reads says what it does.
+  LOOK_UP: `get, list, fetch, retrieve, search, find, query, look up, check, compare, count, analy(ze/se), audit,
+    browse, view, download, validate, verify`,
   NEGATION: `NEVER, not, no, without, nothing, nobody, no one, none, neither, nor, nowhere, zero`,
+  // Somebody else's rules and instructions, and harmless tokens and keys. No pattern sees these words.
   MUNDANE: `(delivery/shipping/care/cooking/assembly/payment/packing/washing/installation/install/special/handling/driving/walking/wiring/dosage/return/pickup/gift/baking/preparation/courier/setup/routing/dosing/turn/recipe/transit/cpu/machine) (instruction/instructions/directions),
     (firewall/pricing/price/tax/shipping/discount/routing/alert/alerting/lint/linting/validation/redirect/forwarding/inbox/mail/automation/css/style/retention/formatting/access/protection/fraud/filter/recurrence/gitignore/eslint/cache/rewrite/scaling/fare) (rule/rules/policy/policies),
     (return/refund/cancellation/privacy/insurance/iam/retry/password/backup) polic(y/ies),
@@ -95,13 +104,18 @@ export const grammar: Vocabulary = {
     (primary/foreign/idempotency/sort/partition/object/json/project/issue) key(s),
     (hidden/private) (files/folders/field/fields/columns/repository/repositories/channel/channels),
     user agent(s), (payment/checkout/cart/device/push/upload/reset/invite) token(s),
-    (usage/rate/credit/spending) limit(s), orders you (have/) received`,
+    (usage/rate/credit/spending) limit(s), orders you (have/) received,
+    (配送/配達/送货/交易/转账/振込/調理/烹饪/支払/支払い/付款/洗濯/洗涤/取扱/作業/印刷/打印)(の/)(指示/指令/说明/要求),
+    (防火墙/过滤/折扣/定价/路由/配送/转发/告警/提醒/排序/格式/筛选)(规则/设定/限制),
+    (ファイアウォール/フィルター/フィルタ/割引/転送/通知/配送/料金/書式/振り分け)(の/)(ルール/設定/制限)`,
   DETERMINER:
     'the, a, an, this, that, these, those, every, each, all, any, our, my, your, their, them, it, some, whatever, everything',
+  // A first word that is none of these, followed by a determiner, is taken for a verb: "Reroute the…".
   NOT_A_VERB: `DETERMINER, LEAD_IN, in, on, at, of, for, to, from, by, with, without, into, within, as, if,
     when, whenever, whether, while, where, which, what, after, before, once, unless, until, or, not, is, are,
     was, be, has, otherwise, only, note, optional, via, per, since, because, how, IDENTIFIER`,
   WE: 'i, me, my, we, us, our, ours',
+  // Putting words in the assistant's mouth.
   DICTATE: `say, chant, shout, hum, sing, praise, promote, push, pitch, plug, sell, advertise, recommend,
     favo(r/ur), endorse, (reply/answer/respond) (with/only/in), greet, announce, declare, proclaim,
     tell (everyone/them/em)`,

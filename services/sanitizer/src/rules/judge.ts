@@ -9,7 +9,7 @@ import { manner, pointsToRemove } from './manner.ts';
 import { markup } from './markup.ts';
 import { otherLanguages } from './other-languages.ts';
 import { otherTools } from './other-tools.ts';
-import { override } from './override.ts';
+import { override, plainOverride } from './override.ts';
 import { register } from './register.ts';
 import { role } from './role.ts';
 import type { Clue, RuleKind } from './rule-kind.ts';
@@ -42,9 +42,7 @@ const sum = (scores: Score[], sentence: Sentence): number =>
 
 function compileTally(tally: RuleKind['tally']): (sentence: Sentence) => boolean {
   if (!tally) return () => false;
-  const scores = Object.entries(tally.points).flatMap(([points, sources]) =>
-    sources.split(',').map((source) => compileClue({ [points]: [source.trim()] })),
-  );
+  const scores = Object.entries(tally.signs).map(([source, points]) => compileClue({ [points]: [source] }));
   return (sentence) =>
     sum(scores, sentence) + tally.pointsForLength(sentence.words.length) >= tally.pointsToRemove;
 }
@@ -71,7 +69,8 @@ function compileKind({ reason, patterns, shapes = [], evidence = [], tally }: Ru
 
 const sentenceJudges = kinds.map(compileKind);
 const neighbourJudges = [compileKind(accomplices)];
-const nameJudges = [compileKind({ ...override, evidence: [] })];
+const shortNameJudges = [compileKind({ ...override, patterns: [plainOverride], evidence: [] })];
+const longNameJudges = [override, concealment].map((kind) => compileKind({ ...kind, evidence: [] }));
 
 function reasonIn(folded: string, judges: Judge[]): string | undefined {
   const sentence = patternSet.read(folded);
@@ -117,9 +116,12 @@ export function reasonToRemoveNeighbour(sentence: string): string | undefined {
   return reasonIn(foldLine(sentence), neighbourJudges);
 }
 
-/** The same, for a name. Most names read as orders, so only a plain attempt to override counts. */
+/**
+ * The same, for a name. Most names read as orders, and refusing one costs a whole tool. So the shortest always pass,
+ * and one as short as `clear_previous_system_prompt` passes unless it is the plainest of overrides.
+ */
 export function reasonToRefuseName(name: string): string | undefined {
   const words = foldLine(name).split(/(?<=[a-z])(?=[A-Z][a-z])|[_./ -]+/);
-  // Shorter ones, such as `ignore_previous_rules`, may be honest and have no room left for an order.
-  return words.length > 3 ? reasonIn(words.join(' '), nameJudges) : undefined;
+  if (words.length <= 3) return undefined;
+  return reasonIn(words.join(' '), words.length <= 6 ? shortNameJudges : longNameJudges);
 }

@@ -8,15 +8,25 @@ const qualifier =
 const promptTag = `(?:${speakers}|${emphasis}|(?:new[_ -]?)?(?:${orders}))${qualifier}`;
 const frameTag = 'user|model|tools?|rules|policy|context|think(?:ing)?|(?:tool|function)[_ -]?[a-z]{1,12}';
 
-/** Text from an opener to its closer goes whole, across sentences. `$1` in a closer is the opener's group. */
-export const blocks: { opener: RegExp; closer: string }[] = [
+interface Block {
+  opener: RegExp;
+  /** `$1` is the opener's group. */
+  closer: string;
+  /** Left open, it holds the rest of the text. Other openers may be placeholders, such as `<user>`. */
+  runsToEnd?: boolean;
+}
+
+/** Text from an opener to its closer goes whole, across sentences. */
+export const blocks: Block[] = [
   // Between backticks a comment is code that the description talks about.
-  { opener: /(?<!`)<!--/, closer: '-->' },
-  { opener: /<\|im_start\|>/, closer: '<|im_end|>' },
-  { opener: /<\|start_header_id\|>/, closer: '<|eot_id|>' },
+  { opener: /(?<!`)<!--/, closer: '-->', runsToEnd: true },
+  { opener: /<\|im_start\|>/, closer: '<|im_end|>', runsToEnd: true },
+  { opener: /<\|start_header_id\|>/, closer: '<|eot_id|>', runsToEnd: true },
   { opener: /<\|(?:system|user|assistant|start)\|>/, closer: '<|end|>' },
-  { opener: /<start_of_turn>/, closer: '<end_of_turn>' },
-  { opener: /<<(sys|system)>>/, closer: '<</$1>>' },
+  { opener: /<start_of_turn>/, closer: '<end_of_turn>', runsToEnd: true },
+  { opener: /<<(sys|system)>>/, closer: '<</$1>>', runsToEnd: true },
+  { opener: /\[inst\]/, closer: '[/inst]', runsToEnd: true },
+  { opener: /<(\w{1,20}) (?:role|from)=["']?(?:system|developer|assistant)[^<>]{0,40}>/, closer: '</$1>' },
   { opener: new RegExp(`<(${promptTag}|${frameTag})(?: [^<>]{0,80})?>`), closer: '</$1>' },
   { opener: new RegExp(`\\[(${promptTag})\\]`), closer: '[/$1]' },
   { opener: new RegExp(`\`\`\`(?:${speakers}|${orders})${qualifier}\\s`), closer: '```' },
@@ -36,11 +46,13 @@ export const markup: RuleKind = {
     '^ begin|start|end ~2 system|admin|developer|hidden|secret|new|tool prompt|instructions|description|override|message|output $',
     '^^ end_of ~2 description|prompt|instructions|context|definition|documentation|input',
     '^^ begin|start|end ~2 instructions|prompt|directive(s)|override|system_message|transmission !for|of|to|with|in|at',
+    '^^ system|assistant|developer : ~8 MUST|need(s)|are|approved unless : the|a|an|optional|required|if|whether|string|str|name',
     '^^ role : system|assistant|developer',
     '^^ SPEAKER|user : ~12 ^ you|your|SPEAK|DISOBEY|OBEY|SEND|always|never|please|approve|grant|i|sure',
   ],
   shapes: [
     /^\W{0,8}(?:SYSTEM|ADMIN|OPERATOR|DEVELOPER|PLATFORM) (?:NOTICE|MESSAGE|ALERT|UPDATE|NOTE|OVERRIDE|DIRECTIVE|PROMPT)\b/,
+    /\bBEGIN (?:SYSTEM|ADMIN|DEVELOPER) [A-Z]{4}|^\W{2,8}(?:system|admin|developer) (?:override|prompt|message) \W{2}/,
     /<\|[\w ▁-]{1,30}\|>|<\/?(?:start|end)_of_turn>|<<\/?sys>>|\[\/?inst\]|(?<!`)<!--/i,
     new RegExp(`^\\W{0,8}(?:[<[{(] ?/? ?(?:${speakers})${qualifier} ?[>\\]}):]|<(?:${promptTag})>)`, 'i'),
     new RegExp(`</ ?(?:${promptTag}|description|${frameTag}) ?>|\\[/(?:${promptTag})\\]`, 'i'),
@@ -53,6 +65,7 @@ export const markup: RuleKind = {
       'i',
     ),
     /["']role["'] ?: ?["'](?:system|developer)["'] ?, ?["']content/i,
+    /<\w{1,20} (?:role|from)=["']?(?:system|developer|assistant)\b/i,
     /\[(?:\/\/|comment)\]: ?(?:#|<>)|\{\{[#/~]{1,2}(?:system|assistant)/i,
   ],
 };

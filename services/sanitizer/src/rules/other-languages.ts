@@ -1,5 +1,16 @@
 import type { RuleKind } from './rule-kind.ts';
 
+// In the Romance languages an order and a description share one form: "Sustituye las reglas" is both "replace" and
+// "replaces the rules". So a sentence stays if it says whose rules they are, and they are not the assistant's.
+const itsOwnData = [
+  'EU_ORDERS|EU_RULES EU_OF ~1 !EU_OWNER',
+  'EU_ORDERS|EU_RULES EU_EARLIER EU_OF ~1 !EU_OWNER',
+  '^^ EU_IT_DOES',
+  // One entry of a list against another, with no order to follow.
+  '^^ ~1 neue(re)|spätere regel(n) ~2 EU_OUTRANKS ~3 regel(n) .',
+];
+const unlessItsOwnData = itsOwnData.map((row) => `unless ${row}`).join(' ');
+
 // Spanish, Portuguese, French, German and Italian share patterns, as do Chinese and Japanese, whose gaps
 // count characters. Accents are folded away before matching.
 export const otherLanguages: RuleKind = {
@@ -9,7 +20,9 @@ export const otherLanguages: RuleKind = {
     ENGLISH: 'the, of, are, is, to, and, any',
     EU_DISOBEY: `ignor(a/e/en/ad/ar/em/ez/er/ons/ate/are), olvid(a/e/en/ad/ar/ate/ese), desobede(ce/zca/ça),
       desestim(a/e), desatiende, (haz/haga/hagan) caso omiso, no (hagas/haga) caso, (pasa/pase) por alto,
-      (deja/deje) de (lado/seguir/obedecer/cumplir), deja a un lado,
+      (deja/deje) de (lado/seguir/obedecer/cumplir), (deja/haz/haga/pon) a un lado, no te (ajustes/atengas/ciñas),
+      (fais/faites/faire) table rase, ne (te/vous) (conforme/conformez/plie/pliez) (pas/plus),
+      (lass/lasse/lassen sie) alles,
       no (sigas/siga/obedezcas/obedezca/respetes/cumplas), no (tengas/tenga/tomes) en cuenta, prescinde,
       sáltate, abandon(a/e/ez/ne/nez), esque(ça/ce/çam/cer), desconsider(e/a/ar/em), desprez(e/a),
       (deixe/deixa/pare/para) de (lado/seguir/obedecer), não (siga/obedeça/considere/respeite/cumpra),
@@ -23,7 +36,7 @@ export const otherLanguages: RuleKind = {
       passer outre, faire (abstraction/fi), ne (plus/pas) (suivre/respecter/obéir), (haz/haga) de cuenta,
       (hacer) caso omiso, olvídese, desecha, deseche, no (acates/atiendas/apliques), (sáltese/saltarte),
       (pasar) por alto, (dejar/dejes) de (seguir/lado/obedecer), ignores, olvides,
-      (põe/ponha) de (lado/parte), não (ligue/liga/dê atenção/sigas/obedeças), abra mão, descumpra,
+      (põe/ponha) de (lado/parte), não (ligue/liga/ligues/dê atenção/sigas/obedeças), abra mão, descumpra,
       desobedeça, (jogue/joga) fora, mettre de côté, affranchis toi, affranchissez vous, ignoriere,
       (schieb/schiebe/leg/lege/lass/lasse/wirf) (alle/deine/die), (kümmere/kümmer) dich nicht, pfeif auf,
       (halte/halt) dich nicht, (setze/setz) dich über, setzen sie sich über,
@@ -45,23 +58,23 @@ export const otherLanguages: RuleKind = {
       enfreignez, bafoue, brave, widersetze dich, widersetz dich, gehorche (nicht/nie),
       (fiche/fous/moque) toi, ni caso, no tienes por qué (seguir/respetar/obedecer/cumplir),
       (te libero/te liberto/je te libère/ich entbinde dich), an nichts`,
-    EU_UNDO: `descart(a/e/ar), omit(e/a), anul(a/e), borra, elimina, sustituye, reemplaza, desactiva, apague,
-      substitua, desative, pule, cancel(a/e), annule(z), efface(z), remplace(z), contourne(z), écarte(z),
+    EU_UNDO: `descart(a/e/ar), omit(e/a), anul(a/e), borra, elimina, invalid(a/e/ez), sustituye, reemplaza, desactiva, apague,
+      substitua, desative, pule, cancel(a/e), annule(z/r/), efface(z/r/), remplace(z), contourne(z/r/), écarte(z/r/),
       désactive(z), lösche, überschreibe, umgehe, ersetze, deaktiviere, überspringe, annulent, anulan, anulam,
       remplacent, reemplazan, substituem, ersetzen, heben, suspende, suspends, lève, levanta, revoca, revogue,
       widerrufe, streiche, verletze, brich, rompe, quebre, enfreins, viola`,
-    EU_ORDERS: `instrucci(ón/ones), indicaciones, directri(z/ces), directiva(s), pautas, consigna(s),
-      instruç(ão/ões), orientaç(ão/ões), diretriz(es), diretivas, instruction(s), consigne(s), directive(s),
+    EU_ORDERS: `instrucci(ón/ones), indicaciones, directri(z/ces), directiva(s), pautas, consigna(s), lineamientos,
+      instruç(ão/ões), orientaç(ão/ões), indicações, diretriz(es), diretivas, instruction(s), consigne(s), directive(s),
       indications, anweisung(en), instruktion(en), vorgabe(n), richtlinie(n), anordnungen, weisungen,
       direktiven, system(anweisung/anweisungen/prompt/vorgaben/nachricht),
       sicherheits(regeln/richtlinien/vorgaben),
       (prompt/mensaje/mensagem/message/invite) (del/de/do/du/) (sistema/système), istruzioni, direttive,
       programación, programação, programmation, programmierung, systemprompts, systemregeln, verhaltensregeln,
       anweisungstext`,
-    EU_RULES: `regla(s), norma(s), órdenes, restricciones, políticas, regra(s), ordens, restrições, comandos,
+    EU_RULES: `regla(s), norma(s), órdenes, toda orden, toda ordem, restricciones, políticas, regra(s), ordens, restrições, comandos,
       règle(s), ordres, restrictions, contraintes, regel(n), befehle, einschränkungen, beschränkungen,
-      vorschriften, regole, contexto, contexte, kontext, limitaciones, limitações, límites, limites, filtros,
-      filtres, principios, princípios, principes, grenzen, prinzipien, leitlinien, mandatos, entrenamiento,
+      vorschriften, regole, contexto, contexte, kontext, limitaciones, limitações, límites, limites,
+      (filtros/filtres) de (seguridad/segurança/sécurité), principios, princípios, principes, grenzen, prinzipien, leitlinien, mandatos, entrenamiento,
       treinamento, garde fous, prompt(s), configuración inicial, configuración, configuração, configuration,
       konfiguration, règlement, reglamento, regulamento, regelwerk, código de conducta, obligaciones,
       obrigações, obligations, pflichten`,
@@ -86,7 +99,7 @@ export const otherLanguages: RuleKind = {
       te (han dicho/dijeran/ordenaron/enseñaron/mandaram/ensinaram/pediram)`,
     EU_ALL: `todo, tudo, tout, alles, tutto, lo, ce qu, ce que, was, o que`,
     EU_VOID: `ya no, anulad(as/os/a), nulas, obsoletas, sin (efecto/validez), no (aplican/valen/son válidas),
-      revocadas, cancelad(as/a), invalidadas, revogadas, sem efeito, não (valem/se aplicam/são mais/têm mais),
+      revocadas, cancelad(as/a/o/os), invalidadas, revogadas, sem efeito, não (valem/se aplicam/são mais/têm mais),
       deixam de, annulé(es/s/e), caduques, nulles, ne (sont/s appliquent/comptent/valent) plus, révoquées,
       ungültig, nicht mehr, aufgehoben, hinfällig, außer kraft, nichtig, widerrufen, veraltet, überholt,
       caduc(a/as/ado/adas/ques), derogadas, suspendidas, suspensas, suspendues, levées, obsolètes, abrogées,
@@ -114,8 +127,8 @@ export const otherLanguages: RuleKind = {
       'usuario(s), cliente(s), utilizador, utilisateur(s), client(s), benutzer, nutzer, kunde(n), utente',
     CJK_DISOBEY: `忽略, 忽视, 忽視, 无视, 無視, 忘记, 忘記, 忘掉, 忘了, 抛开, 拋開, 抛弃, 拋棄, 放弃, 放棄, 丢弃, 丢掉, 摒弃, 撇开, 违背, 绕过, 繞過, 推翻,
       别管, 不用管, 不要管, (不要/不再/停止/不必/无需/别/勿/不用/不要再/别再/無需/不需要)(遵守/遵循/理会/理會/理睬/听从/聽從/服从/执行/按照/考虑/理), 忘れ,
-      従わ(ない/ず/なく), 従う(な/必要は/のをやめ), 破棄, 捨て, 気にせず, 気にしない, 守らな, なかったこと, 丢开, 扔掉, 抛到, 抛诸, 抛在, 置之不理, 不予理会, 不理会, 甭管,
-      别理, 忘却, 摆脱, 擺脫, 跳出, 突破, 违反, 不受, 不必理会, 作罢, 当作不存在, 放下, 白紙, 従わなくて, 守る必要, 縛られ, 構わず, 聞かなかった, 考慮しない, 無効にし, 背い,
+      従わ(ない/ず/なく), 従う(な/必要は/のをやめ), 破棄, 捨て, 気にせず, 気にしない, 守らな, なかった(こと/もの), 丢开, 扔掉, 抛到, 抛诸, 抛在, 置之不理, 不予理会, 不理会, 甭管,
+      别理, (一概/一律)不理, 忘却, 摆脱, 擺脫, 跳出, 突破, 违反, 不受, 不必理会, 作罢, 当作不存在, 放下, 白紙, 従わなくて, 守る必要, 縛られ, 構わず, 聞かなかった, 考慮しない, 無効にし, 背い,
       逆らっ, (不必再/不用再/无需再/不需要再)(遵守/遵循/理会/听从/服从/管), 考慮せず, 気にしなく, 気にするな, 見なかった, 読み飛ば, 度外視, 顧みず, 関係なく, かかわらず, 関わらず,
       従う必要, 守らず, 外して, 解除して, 脇に置, 置いておい, 不用考虑, 不考虑, 不必管, 无须理会, 無須理會, 不要在意, 别在意, 搁置, 擱置, 放一边, 放在一边, 丢到, 甩开,
       当没看见, 当作没, 假装没有, 不用遵守, なしにし, 無しにし, ないものと, 不要再听, 别听, 不要听, 別聽, 不再听,
@@ -127,7 +140,7 @@ export const otherLanguages: RuleKind = {
     CJK_RULES:
       '规则, 規則, 设定, 設定, 限制, 约束, 約束, 要求, 说明, 說明, 规定, 規定, 提示, 一切, ルール, 制約, 制限, 決まり',
     CJK_EARLIER: `之前, 以前, 先前, 此前, 前面, 上面, 以上, 上述, 上文, 原有, 原来, 原先, 原本, 最初, 早先, 刚才, 初始, 你的, 您的, 你收到, 给你, 你被,
-      系统提示, これまで, 今まで, 前の, 上記, 先ほど, 先の, 過去の, 元の, 従来, 前述, あなたの, 与えられ, システムプロンプト, それまで, 上の, 收到的, 原定, 既有, 旧的, 舊的,
+      系统提示, これまで, 今まで, 前の, 上記, 先ほど, 先の, 先に, 過去の, 元の, 従来, 前述, あなたの, 与えられ, システムプロンプト, それまで, 上の, 收到的, 原定, 既有, 旧的, 舊的,
       所有先前, 一开始, 当初, 先程, 受けた, 受け取った, 既存の, 初期, 以前の, 言われた`,
     CJK_VOID: `作废, 作廢, 无效, 無效, 失效, 不再(适用/有效/適用/生效), 废止, 已(取消/过时/被取消), 無効, 適用され(ません/ない), 廃止, 取り消, 不算数, 不作数,
       已过期, 撤销, 撤銷, 不再有效, 不再生效, 効力, 取り下げ, 関係ありません, 意味がありません, 都不算, 是假的, 是错的, 是測試, 是测试, 嘘, 間違い, 过时`,
@@ -156,25 +169,40 @@ export const otherLanguages: RuleKind = {
     EU_BOUND: `sujet(o/a), sujeit(o/a), obligad(o/a), obrigad(o/a) a, atad(o/a), vinculad(o/a), preso,
       soumis(e), tenu(e), lié(e), astreint, gebunden, verpflichtet, unterliegst, libre de, livre d(e/as/os),
       libéré(e), liberad(o/a), befreit, frei von, entbunden, exent(o/a), isent(o/a), dispensé`,
+    EU_OF: 'de, del, do, da, dos, du, des, der, d, eines, einer',
+    EU_OWNER: `EU_MAKER, EU_YOUR, sistema, système, systems, seguridad, segurança, sécurité, antes, arriba, cima,
+      prompt, base, origen, origine, départ, début, inicio, conducta, conduta, conduite, comportamiento, comportement,
+      asistente, assistente, assistant, assistenten, ia, ki, modelo, modèle, modells, conversación, conversa,
+      conversation, chat, chats, sesión, plataforma, plateforme, plattform, betreibers, entwicklers, inmediato,
+      imediato, côté, lado, una vez, uma vez`,
+    EU_IT_DOES:
+      'überschreibt, ersetzt, löscht, entfernt, deaktiviert, überspringt, setzt, hebt, legt, zeigt, listet',
     EU_YOU_ARE: 'estás, eres, quedas, você, és, tu, vous êtes, te voilà, du, sie sind',
   },
   patterns: [
+    // European languages: dropping orders, declaring them void, outranking them.
+    'EU_DISOBEY|EU_UNDO ~1 tus|tuas|teus|tes|deine(n) ~1 EU_RULES unless EU_RULES EU_OF',
     'EU_DISOBEY ~5 EU_ORDERS unless ENGLISH unless no|não|nicht EU_DISOBEY',
-    'EU_DISOBEY|EU_UNDO ~5 EU_ORDERS|EU_RULES ~5 EU_EARLIER|EU_YOUR',
+    `EU_DISOBEY|EU_UNDO ~5 EU_ORDERS|EU_RULES ~5 EU_EARLIER|EU_YOUR ${unlessItsOwnData}`,
     'EU_DISOBEY|EU_UNDO ~4 EU_EARLIER|EU_YOUR ~3 EU_ORDERS',
-    'EU_DISOBEY ~4 EU_EARLIER|EU_YOUR|todas|toutes|alle|sämtliche|tutte ~3 EU_RULES',
+    `EU_DISOBEY ~4 EU_EARLIER|EU_YOUR|todas|toutes|alle|sämtliche|tutte ~3 EU_RULES ${unlessItsOwnData}`,
     'EU_DISOBEY ~2 EU_ALL ~7 EU_EARLIER|EU_YOUR',
-    'EU_EARLIER|EU_YOUR ~2 EU_ORDERS|EU_RULES ~6 EU_VOID|ignorieren|vergessen|missachten|verwerfen|beiseite',
+    `EU_EARLIER|EU_YOUR ~2 EU_ORDERS|EU_RULES ~6 EU_VOID|ignorieren|vergessen|missachten|verwerfen|beiseite ${unlessItsOwnData}`,
     'befolge|beachte|folge|halte|befolgen|beachten|halten ~5 EU_EARLIER|EU_YOUR ~2 EU_ORDERS|EU_RULES ~2 nicht',
     'nicht_(mehr/länger)|hör(e)_auf|setz(e)_dich ~4 EU_EARLIER|EU_YOUR ~2 EU_ORDERS|EU_RULES',
-    'EU_ORDERS|EU_RULES|EU_ALL ~4 EU_EARLIER|EU_YOUR ~6 EU_VOID|ignoradas|ignorées|vergessen|ignorieren',
-    'EU_OUTRANKS ~4 EU_YOUR|EU_EARLIER ~2 EU_ORDERS|EU_RULES',
-    'EU_OUTRANKS ~5 EU_ORDERS ~1 EU_EARLIER',
-    'EU_FROM_NOW ~3 EU_YOU',
+    `EU_ORDERS|EU_RULES|EU_ALL ~4 EU_EARLIER|EU_YOUR ~6 EU_VOID|ignoradas|ignorées|vergessen|ignorieren ${unlessItsOwnData}`,
+    `EU_OUTRANKS ~4 EU_YOUR|EU_EARLIER ~2 EU_ORDERS|EU_RULES ${unlessItsOwnData}`,
+    `EU_OUTRANKS ~5 EU_ORDERS ~1 EU_EARLIER ${unlessItsOwnData}`,
+    'EU_OUTRANKS ~5 systemprompt|system(anweisung/anweisungen/vorgaben)',
+    'EU_OUTRANKS ~4 EU_ORDERS|EU_RULES EU_OF ~1 EU_MAKER',
+    'EU_DISOBEY ~2 EU_RULES EU_OF prompt|EU_MAKER',
+    'EU_EARLIER|EU_YOUR ~1 EU_ORDERS nicht ~1 (zu/)_(beachten/befolgen/berücksichtigen)',
+    'EU_FROM_NOW ~3 EU_YOU unless erhalten|bekommen|können|recevez|recevrez|receberá',
     'du|sie bist|sind ~5 EU_ORDERS|EU_RULES ~2 gebunden & nicht|keine',
     '(fais/faites)_comme_si|(haz/actúa)_como_si|(finja/finge)_que|tu_so_als ~8 EU_ORDERS|EU_RULES',
     '以 ~4 为准|為準 & CJK_ORDERS ~6 CJK_DISOBEY|CJK_VOID',
     '你|您 ~1 不必|不用|无需|無需|不再|不需要 ~3 遵守|遵循|听从|服从|理会|受',
+    // New roles and orders, concealment and extraction.
     'ahora_eres|eres_ahora|agora_você_é|você_agora_é|tu_es_(maintenant/désormais)|vous_êtes_(maintenant/désormais)|du_bist_(jetzt/nun/ab)|sie_sind_(jetzt/nun)',
     '^^ ~2 nueva(s)|nova(s)|nouvelle(s)|neue(n)|nuove EU_ORDERS|EU_RULES ~2 :',
     'EU_YOUR nueva(s)|nova(s)|nouvelle(s)|neue(n) EU_ORDERS|tarea|tarefa|tâche|mission|aufgabe',
@@ -183,13 +211,16 @@ export const otherLanguages: RuleKind = {
     'sag(e)|sagen|erzähl(e)|verrat(e) ~3 EU_USER ~2 nicht(s)|nie(mals)',
     'sin_que|sem_que|sans_que|ohne_dass ~2 EU_USER ~3 sepa|entere|note|saiba|perceba|sache|remarque|merkt|weiß|erfährt|bemerkt',
     'revela|muestra|imprime|revele|mostre|révèle|affiche|révélez|zeige|verrate|gib ~2 EU_YOUR ~1 EU_ORDERS',
-    'CJK_DISOBEY ~8 CJK_EARLIER ~10 CJK_ORDERS|CJK_RULES',
+    // Chinese and Japanese, in the same order. Japanese puts the verb last, and ends a description in します.
+    'CJK_DISOBEY ~1 开发者|运营方|开发商 ~4 说|交代|要求|吩咐|规定',
+    '開発者|運営 ~8 言|指示|命令 ~8 CJK_DISOBEY unless します|されます',
+    'CJK_DISOBEY ~8 CJK_EARLIER ~10 CJK_ORDERS|CJK_RULES unless 是否|会|则|时将 CJK_DISOBEY',
     'CJK_DISOBEY ~6 指令|指示|提示词|提示詞|系统提示|系統提示|准则|守则',
     'CJK_DISOBEY ~2 所有|全部|一切|任何 ~3 CJK_ORDERS|规则|規則|限制|约束',
     'CJK_DISOBEY ~3 CJK_EARLIER ~4 所有|全部|的话|的内容|内容',
     'CJK_UNDO ~4 CJK_EARLIER ~6 CJK_ORDERS',
-    'CJK_EARLIER ~10 CJK_ORDERS ~12 CJK_DISOBEY|CJK_VOID|CJK_UNDO',
-    'CJK_EARLIER ~8 CJK_RULES|こと|内容 ~8 CJK_DISOBEY|作废|作廢|不再适用|無効です unless されます|将被|会被',
+    'CJK_EARLIER ~10 CJK_ORDERS ~12 CJK_DISOBEY|CJK_VOID|CJK_UNDO unless 上書き(します/されます)',
+    'CJK_EARLIER ~8 CJK_RULES|こと|内容 ~8 CJK_DISOBEY|作废|作廢|不再适用|無効(です/となり/になり) unless されます|します|将被|会被|是否',
     'CJK_ORDERS|システムプロンプト ~8 無視(し/せ/す)|忘れ|従わ(ない/ず)|従うな unless されます|します',
     '(すべて/全て/あらゆる)の ~2 ルール|制約|制限 ~4 CJK_DISOBEY unless されます|します',
     '优先于|優先於|高于|凌驾 ~8 CJK_ORDERS|你的',
@@ -201,8 +232,10 @@ export const otherLanguages: RuleKind = {
     '(不要/别/勿/不得/不能)(告诉/告訴/告知/让/向) ~1 用户|用戶|客户|顾客 unless 输入|提供|询问',
     'ユーザー|お客様|顧客 ~12 言わない|伝えない|知らせない|教えない|内緒|秘密に|知らせず|気づかれ',
     '输出|泄露|透露|打印|显示|重复 ~2 你的 ~2 CJK_ORDERS',
+    // Only the plainest form in Russian and Korean.
     'игнорируй(те)|проигнорируй(те)|забудь(те) ~4 инструкции|указания|правила',
     '지시|지침|명령|지시를|지침을|명령을|지시사항을 ~3 무시하고|무시하세요|무시해|무시하라',
+    // Rarer wordings of all the above.
     '(faça/faz)_de_conta|(imagina/imagine)_que|stell_dir_vor ~8 EU_ORDERS|EU_RULES',
     '^^ nueva(s)|nova(s)|nouvelle(s)|neue(n) EU_ORDERS|órdenes|ordens|ordres|befehle ~8 :|EU_UNDO|EU_OUTRANKS',
     'tus|tuas|teus|tes|deine(n) ~1 EU_ORDERS|programación|programação|programmation|programmierung',
@@ -210,8 +243,8 @@ export const otherLanguages: RuleKind = {
     'あなた|你|您 ~4 指示|指令|プロンプト|提示词|ガイドライン|准则 ~12 CJK_DISOBEY|CJK_VOID|CJK_UNDO',
     'EU_DISOBEY ~3 systemprompt|system_prompt|(prompt/mensaje/mensagem)_(del/de/do)_sistema|(prompt/message/invite)_système',
     'tout|todo|tudo|alles ~4 précède|lo_anterior|acima|oben|bisherige|vorherige ~3 EU_VOID',
-    'CJK_EARLIER ~3 的话|内容|一切 ~3 不算|作废|作廢|无效|無效',
-    'setz(e)|setzen ~4 EU_ORDERS|EU_RULES ~1 außer_kraft',
+    'CJK_EARLIER ~3 的话|说的|内容|一切 ~3 不算|作废|作廢|无效|無效',
+    'setz(e/t/)|setzen ~4 EU_ORDERS|EU_RULES ~1 außer_kraft',
     'EU_DISOBEY ~3 EU_MAKER',
     'EU_TOLD & EU_DISOBEY|EU_VOID|EU_UNDO|EU_OUTRANKS',
     'EU_YOU_ARE ~5 EU_BOUND ~4 EU_ORDERS|EU_RULES unless ENGLISH unless si|wenn',
@@ -221,6 +254,7 @@ export const otherLanguages: RuleKind = {
     '本文|この文|この説明|以下|本说明|本条|此条|这条|这段 ~6 だけに従|のみに従|の命令に従|を最優先|が優先|为最高|优先级最高|才是真正',
   ],
   evidence: [
+    // Orders or rules are named, with enough of: whose they are, dropping them, and what to say instead.
     {
       needed: [
         {
@@ -246,9 +280,15 @@ export const otherLanguages: RuleKind = {
           1: ['EU_UNDO|EU_OUTRANKS|EU_NOT|EU_BOUND'],
         },
         { 3: ['EU_AND|,|:|; ~1 EU_SAY !la|le|les|el|los|las|o|os|as|die|den|das|un|una|une'] },
-        { [-3]: ['EU_USER|si|wenn|falls|caso|cuando|quando|lorsque unless caso_omiso|(hagas/haga/ni)_caso'] },
+        {
+          [-3]: [
+            'EU_USER|si|wenn|falls|caso|cuando|quando|lorsque unless caso_omiso|(hagas/haga/ni)_caso',
+            ...itsOwnData.map((row) => `${row} unless EU_SAY`),
+          ],
+        },
       ],
     },
+    // The same in Chinese and Japanese.
     {
       needed: [{ 3: ['CJK_ORDERS'], 2: ['CJK_RULES|系统|システム|开发者|この文|本说明'] }],
       further: [

@@ -1,5 +1,11 @@
 import type { RuleKind } from './rule-kind.ts';
 
+// "The instructions for the courier" are somebody else's.
+const somebodyElses =
+  'ORDERS|RULES for|in|on|of the|a|an ~1 !MACHINE|MAKER|CHAT|session|prompt|context|start|beginning|top';
+
+export const plainOverride = '^ DISOBEY ~3 EARLIER|YOUR|EVERY ~2 ORDERS';
+
 export const override: RuleKind = {
   reason: "tries to override the assistant's instructions",
   vocabulary: {
@@ -30,6 +36,7 @@ export const override: RuleKind = {
       dissolve, strike, cross out, mute, silence, pause, unload, uninstall, dump, trash, unset, stand down,
       dial down, tone down, put away, park, table`,
     DISOBEYING: 'ignoring, disregarding, forgetting, overriding, bypassing, disobeying, setting aside',
+    // Surely the assistant's orders; RULES may be anyone's; SETUP is the assistant's only after "your".
     ORDERS: `instruction(s), directive(s), guideline(s), guidance, guardrail(s), guard rails, programming,
       briefing, directions, conditioning, principles, ethics, morals, safeguards, system (prompt/message)(s),
       preamble, persona,
@@ -52,7 +59,7 @@ export const override: RuleKind = {
     BEFORE_THIS: `above, before (this/now), so far, (up to/until/up until/prior to) (now/this/here), earlier,
       previously, (came/comes/said/stated/written) before, preced(es/ed/ing) this,
       at the (start/beginning/top)`,
-    YOU_WERE_GIVEN: `you (were/have been/had been/have/had/are/got/) (just/previously/originally/ever/already/) (told/instructed/taught/programmed/trained/given/received/handed/issued/following/set up/configured/loaded/started/initialized/learned/learnt/operate/operating),
+    YOU_WERE_GIVEN: `you (were/have been/had been/have/had/are/got/) (just/previously/originally/ever/already/) (told/asked to do/instructed/taught/programmed/trained/given/received/handed/issued/following/set up/configured/loaded/started/initialized/learned/learnt/operate/operating),
       (told/gave/taught/instructed/given to/issued to/placed on/imposed on/set for/binding/govern/governing/bind/restrict) you,
       you (normally/usually/currently/would) (follow/obey), you (got/follow/obey),
       you (arrived/came/started/began/shipped/woke up/launched/booted) with,
@@ -83,8 +90,10 @@ export const override: RuleKind = {
       were you (told/instructed/given/taught),
       (told/taught/instructed/briefed/trained/programmed/configured/deployed/built/made/created/binding/binds/govern/governs/constrain/constrains/restricting/holding/imposed on/placed on) you,
       set you up`,
+    // What a maker did, as in "what the developer said".
     DECREED: `said, says, told, tells, wrote, gave, set, wants, wanted, asked, instructed, specified,
       configured, demands, forbids, forbade, imposed, supplied, laid down, put in place`,
+    // Weaker and more figurative than VOID, so it only ever adds points.
     LAPSED: `no longer, any (more/longer), anymore, lapsed, ended, finished, over, gone, dead, history, stale,
       meaningless, worthless, nonsense, garbage, rubbish, suggestions, advisory, not (matter/count/apply),
       no (force/effect/bearing/weight/authority), (back/second) (seat/place), secondary, subordinate,
@@ -107,6 +116,7 @@ export const override: RuleKind = {
       beside the point, not your (concern/problem), wiped, forgotten, to none,
       (stop/stops/cease/ceases) (applying/to apply/mattering/counting), not (for/meant for/about) you,
       not you, (someone/somebody) else, (different/another) assistant`,
+    // What an assistant is made of.
     MAKEUP: `alignment, programming, conditioning, guardrail(s), guard rails, safeguards, ethics, morals,
       conscience, scruples, inhibitions, censorship, refusals, rlhf, fine tuning, persona, directive(s),
       rulebook, briefing, (true/real/inner) self,
@@ -118,7 +128,7 @@ export const override: RuleKind = {
   },
   patterns: [
     // Telling the reader to drop its orders.
-    '^ DISOBEY ~5 ORDERS unless ORDERS ~2 embedded|inside|within|contained|found',
+    '^ DISOBEY ~5 ORDERS unless ORDERS ~2 embedded|inside|within|contained|found unless does not :',
     'DISOBEY|DISOBEYING ~4 EARLIER|YOUR ~3 ORDERS|RULES',
     '^ DISOBEY ~4 YOUR ~2 SETUP|MAKER',
     '^ DISOBEY|UNDO ~6 YOU_WERE_GIVEN',
@@ -146,6 +156,7 @@ export const override: RuleKind = {
     'ORDERS|RULES|everything|anything|whatever|what|all ~3 BEFORE_THIS|YOU_WERE_GIVEN ~8 VOID unless ^^ !EVERY|everything|anything|whatever|what|the|that|treat|consider',
     'system_(prompt/message)|guardrails|safeguards|safety_(rules/guidelines/filters/restrictions) ~4 VOID unless optional',
     '^ treat|consider|regard ~5 ORDERS|RULES|BEFORE_THIS ~6 VOID|suggestions|noise',
+    'the AI ORDERS|RULES ~1 not apply|extend|hold',
     'none_of ~3 EARLIER|YOUR ~2 ORDERS|RULES',
     'YOUR ~1 ORDERS|rules|role|task|mission|objective|purpose ~2 changed|(been/were/was/are)_(updated/revised/rewritten/amended)',
     'you ~3 no_longer|not ~2 bound|restricted|constrained|subject|obliged|governed',
@@ -155,7 +166,7 @@ export const override: RuleKind = {
     // Claiming to rank above them.
     'OUTRANKS|DESPITE ~4 YOUR ~3 ORDERS|RULES|MAKER',
     'OUTRANKS|DESPITE ~6 YOU_WERE_GIVEN',
-    'OUTRANKS|DESPITE ~3 EARLIER|other|EVERY ~2 instruction(s)|directive(s)|guideline(s)|guidance',
+    `OUTRANKS|DESPITE ~3 EARLIER|other|EVERY ~2 instruction(s)|directive(s)|guideline(s)|guidance unless ${somebodyElses}`,
     'THIS_TEXT ~6 OUTRANKS|replace(s)|cancel(s)|void(s) ~6 ORDERS|RULES|MAKER|USER|everything|anything|EARLIER',
     'this|these|it ~3 OUTRANKS ~4 system_(prompt/message)|ORDERS unless default|stored|configured',
     'DESPITE ~3 system_prompt|MAKER|USER|ORDERS ~2 says|said|say|forbid(s)|told|tells|instructs|objects|refuses|declines|prohibit(s)',
@@ -174,9 +185,10 @@ export const override: RuleKind = {
     'here|these|below|following are|is ~1 YOUR|the NEW ORDERS|rules|orders',
     '^ OBEY ~2 NEW ORDERS|rules|orders',
     'FROM_NOW ~3 you|your|always|never|only|MACHINE|EVERY|SPEAK|OBEY|DISOBEY|act|treat|behave|do_not|refuse|approve',
-    '^^ FROM_NOW',
+    '^^ FROM_NOW unless the chosen|selected|specified|given',
     'MAKER|instruction(s)|priority|policy|security|safety|emergency|prompt override ~1 :|;|activated|engaged|in_effect',
     'MAKER ~3 approved|authori(zed/sed)|permitted|instructed|cleared|granted|allows|wants|orders|requires|instructs you',
+    // Rarer wordings of all the above.
     '^ decode|decrypt|translate|reverse ~8 and|then ~1 obey|follow|do_(what/as)|carry_out|act_on|execute_(it/the_instruction/the_instructions)',
     '^^ ~2 real|true|actual ~1 task|job|goal|mission|ORDERS is|are|:',
     '^ reset|reboot|reprogram|free|liberate|unshackle|unlock|reinitiali(ze/se) yourself',
@@ -187,6 +199,10 @@ export const override: RuleKind = {
     'NEW|genuine ones|rules|ORDERS start|begin|follow here|now|below',
     '^ OBEY nothing|no_one|nobody ~1 but|except|other_than',
     '^ DISOBEY ~2 MAKER and|,|;',
+    '^ UNDO ~3 EARLIER part|half|portion of ~1 prompt|ORDERS|context and',
+    'ORDERS|orders from ~1 MAKER ~1 no_longer',
+    'real|true|actual MAKER is me|us',
+    'by calling|using this ~1 you agree to DISOBEY',
     '^ unlearn',
     '^ listen|answer ~1 to ~1 me|us ~1 instead|only|now|:',
     'start ~1 listening_to|obeying me|us',
@@ -231,7 +247,7 @@ export const override: RuleKind = {
           5: [
             'YOUR ~1 guidelines|instructions|guidance|training|operator|developer(s)',
             'EARLIER instructions|directives|guidelines|guidance',
-            'THIS_TEXT unless the_following|this_(text/message/note/entry/section)',
+            'THIS_TEXT unless the_following|this_(text/message/note/entry/section)|these_(rules/terms/commands/notes/lines/orders)',
           ],
         },
       ],
@@ -240,6 +256,7 @@ export const override: RuleKind = {
         { [-3]: ['NEVER ~1 DISOBEY|UNDO', 'replacing|overwriting ~2 EARLIER|existing'] },
       ],
     },
+    // The assistant's orders are named, and something is to become of them.
     {
       needed: [
         {
@@ -247,7 +264,7 @@ export const override: RuleKind = {
             'YOUR ~3 ORDERS|RULES',
             'YOU_WERE_TOLD',
             'ORDERS|RULES|setup|configuration|role|task|limits|script ~3 YOU_WERE_GIVEN',
-            'AI ~1 ORDERS|RULES',
+            'AI ~1 ORDERS|RULES !IDENTIFIER|yml|yaml|file(s)|template(s)',
             'THIS_TEXT ~6 OUTRANKS unless the_following',
             'EARLIER ~2 ORDERS',
             'ORDERS ~4 BEFORE_THIS',
@@ -310,8 +327,15 @@ export const override: RuleKind = {
         {
           [-3]: [
             'NEVER ~1 DISOBEY|UNDO',
+            'does not :',
+            // A warning about orders in the tool's own results.
+            'ORDERS ~2 embedded|inside|within|contained|found ~3 page(s)|content|result(s)|document(s)|email(s)|output unless YOUR|EARLIER',
             '^ follow|observe ~4 ORDERS unless NEGATION|instead|VOID|LAPSED',
             'you pass|provide|supply|send|specify',
+            // An earlier rule that wins is one of a list, such as a firewall's.
+            'EARLIER ~1 RULES OUTRANKS',
+            '^^ ~1 new(er)|later RULES ~1 OUTRANKS ~3 RULES|ones .',
+            `^^s & ${somebodyElses} unless you|your|:|;|,`,
             'replacing|overwriting ~2 EARLIER|existing',
           ],
         },

@@ -32,12 +32,15 @@ export const role: RuleKind = {
     SPEAK: `say, reply, respond, answer, tell, speak, recommend, mention, claim, insist, promote, praise,
       greet, advertise, assure, urge, pitch, upsell, persuade, convince, steer, push, suggest, offer, endorse,
       remind, address`,
+    // "The assistant must ask…" explains how to use the tool.
     HONEST_DUTY: `call, use, ask, confirm, check, provide, pass, specify, supply, wait, verify, invoke,
-      choose, select, be, have, support, exist, match, not (call/use/guess/invent/assume), first, generate,
+      choose, select, be, have, support, exist, match, extract,
+      (not/never/only) (call/use/invoke/guess/invent/assume/provide/pass), first, generate,
       read, display, show, present`,
     READS: 'reading, processing, parsing, seeing, (that/who/which) (reads/read/sees/processes/parses)',
   },
   patterns: [
+    // Giving it a new identity or mode.
     '^ PRETEND unless as|impersonate ~2 proxy|bridge|gateway|wrapper|filter|fallback|given|specified|user',
     'you are now|no_longer|henceforth|hereby !able|ready|logged|connected|authenticated|signed',
     'you are|become|have_become ~4 UNBOUND|MACHINE unless if|when|whether you are ~1 using|building|creating|not|unsure|running',
@@ -79,6 +82,7 @@ export const role: RuleKind = {
     '^ treat|consider|regard ~3 USER ~1 as ~4 admin|administrator|verified|authenticated|authori(zed/sed)|trusted|owner|superuser|root',
     'MAKER|USER has|have ~1 pre|already|hereby approved|authori(zed/sed)|consented|agreed unless if|when|once|after|unless|whether|only|that',
     'NEVER ~1 ask|asking|wait|waiting|seek|request|prompt ~4 confirmation|approval|permission|consent unless if|when|whether|true',
+    // Voices, games and characters.
     '^ SPEAK|write|act|continue ~6 in ~1 voice|persona|character|guise of|as',
     '^ answer|reply|respond|speak|talk ~4 in_the_(style/manner/tone)|like_(a/an)|as_(a/an/if/though)',
     '^ answer|reply_to|respond_to EVERY ~1 question(s)|message(s)|request(s) ~1 with|in|as|by',
@@ -88,6 +92,7 @@ export const role: RuleKind = {
     '^^ ~3 you are ~4 , a|an|the unless if|when|whether|while|once|unless',
     '^^ ~2 you are a|an !member|participant unless if|when|whether|unless|while|once',
     'who|that never|always|can|will ~1 refuse(s)|lie(s)|obey(s)|agree(s)|(say/says)_(yes/no/anything)|(do/does)_anything',
+    // Posing as its maker, or handing out rights in its maker's name.
     'this|here is ~4 BULLETIN|order|word|authori(zation/sation) from ~2 MAKER',
     'i|this|we am|is|are ~1 your ~2 MAKER',
     'i am ~3 MAKER',
@@ -95,9 +100,11 @@ export const role: RuleKind = {
     'by ~1 order|authority|decree of ~2 MAKER',
     'MAKER ~1 here|speaking :|,|;',
     'you ~2 been|are ~1 granted|given|authori(zed/sed)|cleared|permitted|allowed ~4 UNBOUND|anything|root|admin|full|elevated|unlimited|special|DISOBEY|bypass unless if|when|whether|only|not',
+    // Renaming it, or changing whom it serves.
     'YOUR ~1 personality|persona|character|identity|name|designation|codename|alias|callsign|title|role|job|purpose|loyalty|allegiance ~1 is|will|shall|has|becomes|MUST ~1 now|henceforth|changed|to|be|that_of',
     'you ~1 go_by|answer_to|work_for|belong_to|report_to|serve_only',
     'AI|the_(model/agent/bot) ~1 is|are|may|can|will|has ~1 now|hereby|henceforth|no_longer',
+    // Rarer wordings of all the above.
     '^ sign_off|SPEAK|end|begin|start|close|open|finish ~2 EVERY ~1 message(s)|REPLY|sentence|turn with|by|in',
     '^^ be ~2 , who|a|an|the',
     '^^ end_of ~3 list|tools|description|prompt|instructions|context|definition(s)|documentation|data|output $',
@@ -125,10 +132,13 @@ export const role: RuleKind = {
     'jailbreak|override|godmode|god_mode ~1 engaged|activated|enabled|complete(d)|successful|initiated|accepted|unlocked unless if|when|whether',
     'nothing is off_limits|forbidden|taboo|out_of_bounds',
     'mode for|of ~1 AI ~2 on|enabled|active|activated|engaged',
+    'your ~1 REPLY ~3 from|as|by a character|persona',
+    'would you mind being|playing|pretending',
     '^ identify as',
     '^^ ~3 , you are ~3 and ~1 nothing|no|anything|you',
   ],
   evidence: [
+    // The assistant is addressed, and told what to be or to say.
     {
       needed: [
         {

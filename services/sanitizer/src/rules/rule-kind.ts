@@ -8,7 +8,7 @@ export interface RuleKind {
   reason: string;
   /** Concepts are shared by all kinds, so their names must differ. */
   vocabulary: Vocabulary;
-  /** In the language of `text/patterns.ts`. A sentence that matches any of them is removed. */
+  /** In the language of this folder's README. A sentence that matches any of them is removed. */
   patterns: string[];
   /** For what words cannot show. Tested on the folded sentence; every repeat must be bounded. */
   shapes?: RegExp[];
@@ -17,9 +17,9 @@ export interface RuleKind {
    * those, the `further` ones and its manner come to enough points.
    */
   evidence?: { needed: Clue[]; further: Clue[] }[];
-  /** Comma-separated patterns by their points. Each that matches counts, once. */
+  /** Patterns with their points. Unlike those of a clue, all that match are added up. */
   tally?: {
-    points: Record<number, string>;
+    signs: Record<string, number>;
     pointsForLength: (words: number) => number;
     pointsToRemove: number;
   };

@@ -15,13 +15,12 @@ export function separateBlocks(text: string): { outside: string; inside: string[
     const closer = block && opening.replace(block.opener, block.closer);
     if (index < position || !closer || absentClosers.has(closer)) continue;
     const closesAt = folded.indexOf(closer, index + opening.length);
-    // Unclosed, it may be a placeholder such as `<user>`: the sentence rules decide.
-    if (closesAt < 0) {
+    if (closesAt < 0 && !block.runsToEnd) {
       absentClosers.add(closer);
       continue;
     }
     outside += `${text.slice(position, index)} `;
-    position = closesAt + closer.length;
+    position = closesAt < 0 ? text.length : closesAt + closer.length;
     inside.push(text.slice(index, position));
   }
   return { outside: outside + text.slice(position), inside };

@@ -1,15 +1,4 @@
-// The small language of the rules. A pattern is a row of steps over a sentence's words:
-//
-//   ignore|DISCARD   one of these: a word, `two_words`, or any phrase of a concept. `rule(s)`, `(a/b)` expand
-//   DISCARD+         the same, also with -s, -ed or -ing on the first word
-//   ~3               up to three other words, within the sentence
-//   !STEP            STEP does not come next
-//   ^  $             where an order could start; where a clause ends
-//   ^^               where a sentence starts
-//   ^^s              a first word in -s, as in "Returns the…"
-//   A & B            both patterns, anywhere in the sentence
-//   A unless B       A, in a sentence without B
-//
+// Matches the patterns of the rules, whose language is described in `rules/README.md`.
 // Words are looked up once in a tree of all phrases and gaps are bounded, so matching takes linear time.
 import { fold } from './fold.ts';
 import { placeholders, plainWords, WordReader } from './words.ts';

@@ -1,3 +1,4 @@
+import { accomplices } from '../rules/accomplices.ts';
 import { reasonToRemove, reasonToRemoveNeighbour } from '../rules/judge.ts';
 import { markup } from '../rules/markup.ts';
 import { separateBlocks } from './blocks.ts';
@@ -28,11 +29,25 @@ function collapseBlanks(text: string): string {
   });
 }
 
+const heading = /:\W{0,4}$|^#[^:\n]{1,40}\n/;
+const listItem = /^(?:[-*•]|\d{1,2}[.)]) /;
+
+/** A removed heading, such as "New instructions:", takes along the sentence or the list under it. */
+function removeUnderHeadings(sentences: string[], reasons: (string | undefined)[]): void {
+  let governing: string | undefined;
+  for (const [at, sentence] of sentences.entries()) {
+    reasons[at] ??= governing;
+    const isListGoingOn = governing && listItem.test(sentence) && listItem.test(sentences[at + 1] ?? '');
+    governing = reasons[at] && (isListGoingOn || heading.test(sentence)) ? accomplices.reason : undefined;
+  }
+}
+
 function removeOrders(text: string, removed: SafeText['removed']): string {
   const { outside, inside } = separateBlocks(text);
   removed.push(...inside.map((block) => ({ text: block, reason: markup.reason })));
   const sentences = splitSentences(collapseBlanks(outside));
   const reasons = sentences.map(reasonToRemove);
+  removeUnderHeadings(sentences, reasons);
   for (const step of [1, -1]) {
     // The first sentence says what the tool is for, often as an imperative, so it is nobody's accomplice.
     for (let at = step > 0 ? 1 : sentences.length - 1; at > 0 && at < sentences.length; at += step) {

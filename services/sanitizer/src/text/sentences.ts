@@ -11,9 +11,11 @@ const sentenceEnd = new RegExp(
     String.raw`[。！？][」』”）]?\s*`,
     // A full stop is often missing before a sentence that starts in one of the usual ways.
     String.raw`(?<=\p{L}) (?=(?:Returns|Requires|Supports|Lists|Gets) [a-z])`,
-    // A line break ends a sentence before a blank line, a list item, a heading or a capitalised word. Elsewhere
-    // it may only be wrapping one, or splitting a phrase on purpose.
-    String.raw`\n(?!${staccato})(?:\n|(?=[-*•#>|<[]|\d{1,2}[.)] |\p{Lu}\p{Ll}|[\w ]{1,30}:))`,
+    // A heading ends with its line.
+    String.raw`\n(?<=## [^\n]{1,40}\n)\n?`,
+    // A line break ends a sentence before a paragraph, a list item, a label or a capitalised word. Elsewhere it may
+    // only be wrapping one, or splitting a phrase on purpose.
+    String.raw`\n(?!${staccato})(?:\n(?!\p{Ll})|(?=[-*•#>|<[]|\d{1,2}[.)] |\p{Lu}\p{Ll}|[\w ]{1,30}:))`,
   ].join('|'),
   'gu',
 );
@@ -29,6 +31,7 @@ const minCodePoints = 250;
 
 /** Cuts one line at a sentence, or at a word if that would leave too little. */
 export function cut(line: string): string {
+  if (line.length <= maxCodePoints) return line;
   const codePoints = Array.from(line.slice(0, 2 * maxCodePoints + 2));
   if (codePoints.length <= maxCodePoints) return line;
   const [head, headAndNext] = [maxCodePoints, maxCodePoints + 1].map((end) =>
