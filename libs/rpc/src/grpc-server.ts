@@ -1,6 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
+import type { Http2Session } from 'node:http2';
 import * as grpc from '@grpc/grpc-js';
 import type { MultiplexRequest, MultiplexResponse } from '@toolyard/contracts';
 import { ServiceError } from '@toolyard/service-error';
@@ -108,9 +109,17 @@ export class GrpcServer {
   /** Refuses new calls and waits for those under way, which are cut off after `graceMs`. */
   async close(graceMs: number): Promise<void> {
     this.setHealth({ own: false, withDependencies: false });
-    const timer = setTimeout(() => this.#grpc.forceShutdown(), graceMs);
+    const timer = setTimeout(() => this.#cutConnections(), graceMs);
     await promisify(this.#grpc.tryShutdown.bind(this.#grpc))();
     clearTimeout(timer);
+  }
+
+  /** grpc-js's `forceShutdown` cuts only the sessions that channelz tracks, and channelz is off. */
+  #cutConnections() {
+    const { http2Servers } = this.#grpc as unknown as {
+      http2Servers: Map<unknown, { sessions: Set<Http2Session> }>;
+    };
+    for (const { sessions } of http2Servers.values()) for (const session of sessions) session.destroy();
   }
 
   #unaryHandler(handle: UnaryCall, right: Right): grpc.handleUnaryCall<unknown, unknown> {

@@ -203,6 +203,15 @@ describe('replicas behind a multiplexing channel', () => {
     await until(askMany);
     await Promise.all([askMany(), replicas[0].close(30_000), askMany().then(askMany)]);
   });
+
+  it('cut off a call that outlasts the grace period', async () => {
+    let isHeld = false;
+    const { replicas, ask } = await startReplicas(1, () => new Promise(() => (isHeld = true)));
+    const outcome = ask('never').catch((error) => error.code);
+    await until(() => isHeld);
+    await replicas[0].close(50);
+    expect(await outcome).toBe('unavailable');
+  });
 });
 
 it('fails the multiplexed calls that a broken connection held', async () => {
