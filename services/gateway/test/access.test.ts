@@ -284,6 +284,15 @@ describe('a page on another origin', () => {
     expect(refusal(await user.post('/sessions/', {}, { origin }))).toEqual([403, 'origin_not_allowed']);
   });
 
+  it('passes its preflight as soon as a new partner lists it', async () => {
+    const origin = 'https://west.example';
+    const ask = async () =>
+      sharedWith(await preflight(`${platform.url}/api/v1/partner/tenants/a/chat`, origin));
+    expect(await ask()).toBeNull();
+    await createPartner(platform.url, { allowed_origins: [origin] });
+    expect(await ask()).toBe(origin);
+  });
+
   it("gets nothing from another partner's origin, or with a partner key", async () => {
     const [origin, others] = ['https://south.example', 'https://east.example'];
     await createPartner(platform.url, { allowed_origins: [others] });

@@ -37,7 +37,7 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
   return {
     async createPartner(request, context) {
       const fields = parseRequest(newPartner, request);
-      return db.transaction(async (trx) => {
+      return changes.commit(async (trx, announce) => {
         const partner_id = newId();
         const [row] = await trx('registry.partners')
           .insert({ id: partner_id, ...fields })
@@ -49,6 +49,8 @@ export function partnerRpc({ db, changes }: Parts): Handlers<typeof PartnerServi
           target: partner_id,
           detail: fields,
         });
+        // Gateways keep a list of every partner's origins.
+        announce({ partner_id });
         return { partner: toPartner(row!), api_key };
       });
     },
