@@ -1,7 +1,7 @@
 import { reservedNames } from '@toolyard/builtin-tools';
 import { type DeviceTool, SanitizerServiceDefinition } from '@toolyard/contracts';
 import { isJsonObject, type Json, parseJson, stringifyJson } from '@toolyard/json';
-import { isId, newId } from '@toolyard/postgres';
+import { Batcher, isId, newId, rowSet } from '@toolyard/postgres';
 import type { ResolvedTenant } from '@toolyard/registry-cache';
 import type { CallContext, Client } from '@toolyard/rpc';
 import { ServiceError } from '@toolyard/service-error';
@@ -21,6 +21,11 @@ export interface SessionRow {
   created_at: Date;
 }
 
+interface NewSession extends Omit<SessionRow, 'created_at'> {
+  partner_id: string;
+  chat_id?: string;
+}
+
 const table = 'orchestrator.sessions';
 const columns = ['id', 'tenant_id', 'user_id', 'device_tools_json', 'created_at'];
 
@@ -34,6 +39,8 @@ export class Sessions {
   readonly #db: Knex;
   readonly #settings: Settings;
   readonly #sanitizer: Client<typeof SanitizerServiceDefinition>;
+  // One commit each would let a crowd of new users take every connection from the turns under way.
+  readonly #inserts: Batcher<NewSession, SessionRow | undefined>;
   readonly #cache = new LRUCache<string, SessionRow>({
     maxSize: 16 * 1024 * 1024,
     sizeCalculation: (session) => 500 + session.device_tools_json.length,
@@ -43,6 +50,10 @@ export class Sessions {
     this.#db = host.db;
     this.#settings = settings;
     this.#sanitizer = host.client(SanitizerServiceDefinition);
+    this.#inserts = new Batcher({
+      sizeOf: (session) => session.device_tools_json.length,
+      write: (sessions) => insertSessions(host.db, sessions),
+    });
   }
 
   async open(
@@ -77,13 +88,12 @@ export class Sessions {
     return this.#remember(await this.#db(table).where(where).first<SessionRow | undefined>(columns));
   }
 
-  async #insert({ partner, tenant }: ResolvedTenant, fields: object): Promise<SessionRow | undefined> {
-    const [session] = await this.#db(table)
-      .insert({ id: newId(), partner_id: partner.id, tenant_id: tenant.id, ...fields })
-      .onConflict()
-      .ignore()
-      .returning<SessionRow[]>(columns);
-    return this.#remember(session);
+  async #insert(
+    { partner, tenant }: ResolvedTenant,
+    fields: Pick<NewSession, 'user_id' | 'chat_id' | 'device_tools_json'>,
+  ): Promise<SessionRow | undefined> {
+    const session = { id: newId(), partner_id: partner.id, tenant_id: tenant.id, ...fields };
+    return this.#remember(await this.#inserts.add(session));
   }
 
   #remember(session: SessionRow | undefined) {
@@ -134,6 +144,26 @@ export class Sessions {
     }
     return specs;
   }
+}
+
+/** Undefined for a chat id that is taken. Rows go in by that key, so two replicas' batches cannot deadlock. */
+async function insertSessions(db: Knex, sessions: NewSession[]): Promise<(SessionRow | undefined)[]> {
+  const types = {
+    id: 'uuid',
+    partner_id: 'uuid',
+    tenant_id: 'uuid',
+    user_id: 'text',
+    chat_id: 'text',
+    device_tools_json: 'text',
+  } as const;
+  const { rows } = await db.raw<{ rows: SessionRow[] }>(
+    `insert into ${table} (${Object.keys(types).join()})
+     select * from ? order by tenant_id, user_id, chat_id
+     on conflict do nothing returning ${columns.join()}`,
+    [rowSet<NewSession>(db, types, sessions)],
+  );
+  const stored = new Map(rows.map((row) => [row.id, row]));
+  return sessions.map(({ id }) => stored.get(id));
 }
 
 function readSchema(json: string): Json {

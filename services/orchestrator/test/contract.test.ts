@@ -161,6 +161,19 @@ describe('end users', () => {
     );
   });
 
+  it('who arrive in a crowd get a session each, and share commits', async () => {
+    const { api, address } = await shop();
+    const users = Array.from({ length: 50 }, (_, index) => `user-${index}`);
+    const opened = await Promise.all(users.map((user_id) => api.createSession({ ...address, user_id })));
+    const { db } = world.platform;
+    const stored = await db('orchestrator.sessions')
+      .whereIn('user_id', users)
+      .select('id', 'user_id', 'xmin');
+    const ownerOf = new Map(stored.map(({ id, user_id }) => [id, user_id]));
+    expect(opened.map(({ session }) => ownerOf.get(session!.id))).toEqual(users);
+    expect(new Set(stored.map(({ xmin }) => xmin)).size).toBeLessThan(users.length);
+  });
+
   it('have a session for each chat id, and can find its open turn', async () => {
     const { api, address } = await shop();
     const answer = gate();

@@ -132,7 +132,7 @@ describe.each(providers)('$model', ({ model, showsImages, cacheMarks, busy, brok
     expect(lastBody().includes(png)).toBe(showsImages);
   });
 
-  it.runIf(showsImages)('is shown only the newest images, and none once it refuses one', async () => {
+  it('is shown only the newest images that it takes, and none once it refuses one', async () => {
     const image = { type: 'image', mimeType: 'image/png', data: png };
     const { openSession } = await openShop(world.platform, {
       onCall: () => ({ content: [image, image, image, image] }),
@@ -143,7 +143,7 @@ describe.each(providers)('$model', ({ model, showsImages, cacheMarks, busy, brok
         ? respond.http(400, { error: { message: 'Could not process image.' } })
         : callThenReport(Array(6).fill(order))(request, respond);
     expect((await (await openSession()).say('Show')).status).toBe('completed');
-    expect(world.model.requests.map(({ body }) => imagesIn(body))).toEqual([0, 20, 0]);
+    expect(world.model.requests.map(({ body }) => imagesIn(body))).toEqual(showsImages ? [0, 20, 0] : [0, 0]);
   });
 
   it('never rounds a 64-bit id', async () => {
@@ -180,11 +180,20 @@ describe('any model', () => {
     const { openSession, server } = await openShop(world.platform);
     world.model.script = firstThen((_request, respond) =>
       respond.events([
-        chunk({ tool_calls: [call('a', order[0], ''), call('b', cart[0], '{"sku":"pan"}')] }, 'stop'),
+        chunk(
+          {
+            tool_calls: [
+              call('a', order[0], ''),
+              call('a2', order[0], ''),
+              call('b', cart[0], '{"sku":"pan"}'),
+            ],
+          },
+          'stop',
+        ),
       ]),
     );
     await (await openSession()).say('Go');
-    expect(server.calls.map(({ name }) => name).sort()).toEqual(['get_order', 'place_cart']);
+    expect(server.calls.map(({ name }) => name).sort()).toEqual(['get_order', 'get_order', 'place_cart']);
   });
 
   it.each([

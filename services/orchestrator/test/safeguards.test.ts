@@ -113,6 +113,16 @@ describe('a cancelled turn', () => {
 });
 
 describe('a stateless retry', () => {
+  it('joins a first attempt that is still being stored', async () => {
+    const { api, address } = await shop();
+    const request = { ...address, messages: [{ role: 'user' as const, text: 'Go' }], wait: true };
+    await api.startStatelessTurn({ ...request, user_id: 'warm-up', is_retry: false });
+    const [first, retry] = await Promise.all(
+      [false, true].map((is_retry) => api.startStatelessTurn({ ...request, is_retry })),
+    );
+    expect(retry!.turn!.id).toBe(first!.turn!.id);
+  });
+
   it.each([
     ['runs again after a failure that made no write', order, 'completed', 2],
     ['joins a failure that made a write', cart, 'failed', 1],
@@ -264,4 +274,20 @@ it('counts turns, model requests and tokens in its metrics', async () => {
   };
   for (const [series, amount] of Object.entries(growth))
     expect(after(series) - before(series), series).toBe(amount);
+});
+
+it('tells a model of a write that ran, though the executor would now refuse it', async () => {
+  const { openSession, executor, about } = await shop();
+  const session = await openSession();
+  world.model.script = callThenReport([[refund[0], { amount: 5, reason: 'x'.repeat(2000) }]]);
+  const turn = await session.say('Refund');
+  const { db } = world.platform;
+  await db('orchestrator.turns').where({ id: turn.id }).update({ status: 'running' });
+  await executor.approveInvocation(about(turn));
+  await world.platform.restart({ TOOLYARD_MAX_ARGUMENTS_BYTES: '1024' });
+  await world.platform
+    .db('orchestrator.turns')
+    .where({ id: turn.id })
+    .update({ due_at: new Date(0) });
+  expect((await session.ended(turn)).reply).toMatch(/refund_order at north/);
 });

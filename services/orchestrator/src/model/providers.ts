@@ -1,8 +1,8 @@
 // Each provider's package is loaded only when a model names it.
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import type { Dispatcher } from 'undici';
+import { mendToolCalls } from './mend-tool-calls.ts';
 import { pooledFetch } from './pooled-fetch.ts';
-import { quoteArguments } from './quote-arguments.ts';
 
 /** Answers one step. Requests that share a prefix share a `cacheKey`. */
 export type Provider = (
@@ -95,7 +95,7 @@ export const providers = {
       const server = createOpenAICompatible({
         baseURL: baseURL!,
         apiKey,
-        fetch: pooledFetch(pool, quoteArguments),
+        fetch: pooledFetch(pool, mendToolCalls),
         name: 'google',
         includeUsage: true,
       });

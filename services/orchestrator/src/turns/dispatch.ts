@@ -100,27 +100,24 @@ export class Dispatch {
     for (let attempt = 0; ; attempt++) {
       this.#run.signal.throwIfAborted();
       const delayMs = retryDelaysMs[attempt];
-      try {
-        const invocation = await this.#send(call);
-        if (invocation.status !== 'running') return this.#record(call, invocation);
-        if (delayMs === undefined) throw new Error('The executor keeps answering that a call is running');
-      } catch (error) {
-        if (!(error instanceof ServiceError)) throw error;
-        const mayHaveRun = inconclusive.includes(error.code);
-        if (mayHaveRun && delayMs === undefined) throw error;
-        if (!mayHaveRun && (delayMs === undefined || !passing.includes(error.code))) {
-          if (!(await this.#hasReceipt(call))) return this.#refuse(call, error);
-          if (delayMs === undefined)
-            throw new Error('The executor refuses a call that it has made', { cause: error });
-        }
-      }
+      const answer = await this.#send(call).catch((error: unknown) => this.#explain(call, error));
+      if (answer instanceof ServiceError) {
+        const mayHaveRun = inconclusive.includes(answer.code);
+        if (mayHaveRun && delayMs === undefined) throw answer;
+        if (!mayHaveRun && (delayMs === undefined || !passing.includes(answer.code)))
+          return this.#refuse(call, answer);
+      } else if (answer.status !== 'running') return this.#record(call, answer);
+      if (delayMs === undefined) throw new Error('The executor keeps answering that a call is running');
       await sleep(delayMs, undefined, { signal: this.#run.signal });
     }
   }
 
-  /** A refusal can come from short of the executor, or after the call: a model must not hear "not run" of a write that ran. */
-  async #hasReceipt({ id, fingerprint }: Call): Promise<boolean> {
-    return fingerprint !== undefined && (await this.#run.invocations.fetch([id])).get(id) !== undefined;
+  /** A write's receipt outranks a refusal, so that a model never hears "not run" of a write that ran. */
+  async #explain({ id, fingerprint }: Call, error: unknown): Promise<Invocation | ServiceError> {
+    if (!(error instanceof ServiceError)) throw error;
+    if (!fingerprint || inconclusive.includes(error.code)) return error;
+    const receipts = await new Invocations(this.#backends, this.#run.turn.tenant_id).fetch([id]);
+    return receipts.get(id) ?? error;
   }
 
   async #send({ id, name, argumentsJson, fingerprint }: Call): Promise<Invocation> {

@@ -57,10 +57,13 @@ export class Intake {
       session && idempotencyKey === undefined
         ? undefined
         : digestOf(JSON.stringify([userId, message, messages]));
-    const retried =
-      isRetry && idempotencyKey === undefined && (await findRetried(host.db, tenant.id, digest!));
-    if (retried) return retried;
     const accepted = await configurations.accept(settings.TOOLYARD_MODEL, catalog, 'chat');
+    if (isRetry && idempotencyKey === undefined) {
+      // The first attempt may still be on its way to a slow database.
+      await this.#admission.flush();
+      const retried = await findRetried(host.db, tenant.id, digest!);
+      if (retried) return retried;
+    }
     if (this.#runner.room <= 0) throw overloaded(settings.TOOLYARD_MAX_RUNNING_TURNS);
 
     const system = messages?.flatMap(({ role, text }) => (role === 'system' ? text : [])) ?? [];

@@ -259,9 +259,9 @@ export class TurnRun implements Running {
     const next = { ...this.turn, ...changes };
     const reports = hasEnded(next.status) ? reportsOf(next, this.invocations) : [];
     const saved = await progress.save(next, this.lease, this.#unsavedTokens, reports);
-    if (!saved) this.lease.lose();
+    if (saved) this.#unsavedTokens = 0;
+    else this.lease.lose();
     if (!saved || next.status === 'running') this.signal.throwIfAborted();
-    this.#unsavedTokens = 0;
     Object.assign(this.turn, changes, { draft: undefined });
     board.notify(next.id);
     if (next.status === 'running') return;
