@@ -164,7 +164,9 @@ describe('end users', () => {
   it('who arrive in a crowd get a session each, and share commits', async () => {
     const { api, address } = await shop();
     const users = Array.from({ length: 50 }, (_, index) => `user-${index}`);
-    const opened = await Promise.all(users.map((user_id) => api.createSession({ ...address, user_id })));
+    const opened = await Promise.all(
+      users.map((user_id) => api.createSession({ ...address, user_id, device_tools: [] })),
+    );
     const { db } = world.platform;
     const stored = await db('orchestrator.sessions')
       .whereIn('user_id', users)
