@@ -251,6 +251,14 @@ describe('any model', () => {
     ]);
   });
 
+  it('has the key taken out of what is logged of a refusal', async () => {
+    const key = world.model.settings.TOOLYARD_MODEL_API_KEY;
+    world.model.script = (_request, respond) =>
+      respond.http(400, { error: { message: `Bad header ${key}` } });
+    expect(JSON.stringify(await say())).not.toContain('Bad header');
+    expect(world.platform.log.join()).toContain('Bad header [redacted]');
+  });
+
   it('names the setting of a wrong key, which shows nowhere', async () => {
     await use('anthropic:claude-sonnet-4-5', { TOOLYARD_MODEL_API_KEY: 'sk-wrong-key' });
     const turn = await say();

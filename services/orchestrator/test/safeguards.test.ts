@@ -5,6 +5,7 @@ import { adminKey } from '@toolyard/testing/settings';
 import { textResult, writeTool } from '@toolyard/testing/tool-server';
 import { until } from '@toolyard/testing/until';
 import { describe, expect, it } from 'vitest';
+import { markCancelled } from '../src/store/queries.ts';
 import { cart, expectRefusal, gate, order, refund, useWorld } from './world.ts';
 
 const world = useWorld({ TOOLYARD_MAX_TURN_RESULTS_LENGTH: '10000', TOOLYARD_MODEL_ATTEMPTS: '1' }, [
@@ -75,6 +76,23 @@ describe('a write in doubt', () => {
 });
 
 describe('a cancelled turn', () => {
+  it('on another replica makes no further write, and its write in flight is not repeated', async () => {
+    const answer = gate();
+    const { openSession, server } = await shop({
+      onCall: () => answer.opened.then(() => textResult('Bought.')),
+    });
+    const session = await openSession();
+    world.model.script = callThenReport([cart, [cart[0], { sku: 'pan' }]]);
+    const turn = await session.say('Buy both', { wait: false });
+    const stream = session.stream(turn);
+    await until(() => server.calls.length === 1);
+    await markCancelled(world.platform.db, turn.id);
+    world.model.script = callThenReport([cart]);
+    expect((await session.say('Buy')).reply).toMatch(/Not sent/);
+    answer.open();
+    expect([(await stream.done).status, server.calls.length]).toEqual(['cancelled', 1]);
+  });
+
   it('withdraws a write that still queues for its host', async () => {
     const answer = gate();
     const { openSession, server, api, executor, address } = await shop(
@@ -108,7 +126,8 @@ describe('a cancelled turn', () => {
     await api.cancelTurn({ ...session.at, turn_id: turn.id });
     world.model.script = () => 'Hello.';
     await session.say('And?');
-    expect(lastTexts().join()).toMatch(/task \S+ was started/);
+    const task_id = /task (\S+) was started/.exec(lastTexts().join())![1]!;
+    expect((await api.cancelTask({ ...session.at, task_id })).task!.message).toBe('Look');
   });
 });
 
