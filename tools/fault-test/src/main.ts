@@ -10,8 +10,6 @@ import { runWrites } from './writes.ts';
 type DatabaseKind = 'embedded' | 'postgres';
 type Options<Name extends string> = Record<Name | 'seed', number> & { database: DatabaseKind };
 
-const maxViolationsShown = 50;
-
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
@@ -28,13 +26,25 @@ async function onDatabase(kind: DatabaseKind, run: (database: TestDatabase) => P
     .finally(() => postgres.remove());
 }
 
+/** Those that differ only in their numbers take one line. */
+function printViolations(violations: string[]) {
+  const kinds = new Map<string, { first: string; more: number }>();
+  for (const violation of violations) {
+    const kind = violation.replaceAll(/[\da-f-]*\d[\da-f-]*/g, '');
+    const { first = violation, more = -1 } = kinds.get(kind) ?? {};
+    kinds.set(kind, { first, more: more + 1 });
+  }
+  for (const { first, more } of kinds.values())
+    console.error(more > 0 ? `${first} (and ${more} like it)` : first);
+}
+
 async function report(options: object, run: Promise<Findings>) {
   const startedAt = performance.now();
   const { violations, figures, tables = [] } = await run;
   const took = `${Math.round((performance.now() - startedAt) / 1000)} s`;
   for (const table of tables) console.table(table);
   console.table({ ...options, took, ...figures, violations: violations.length });
-  for (const violation of violations.slice(0, maxViolationsShown)) console.error(violation);
+  printViolations(violations);
   process.exitCode = violations.length > 0 ? 1 : 0;
 }
 
@@ -71,7 +81,7 @@ command('replicas', 'Kill, pause and restart two of every service, and restart P
   );
 
 command('overload', 'Offer ten times the reads, writes and turns that the platform can carry')
-  .option('--seconds <n>', 'how long each flood lasts', wholeNumber, 45)
+  .option('--seconds <n>', 'how long each flood lasts', wholeNumber, 60)
   .addOption(databaseOption)
   .action((options: Options<'seconds'>) =>
     report(

@@ -10,32 +10,45 @@ import type { Job } from './workload.ts';
 
 interface Work {
   name: string;
-  /** The default limit on how many run at once. */
+  /** The limit on how many run at once. */
   atOnce: number;
   serviceMs: number;
   next: () => Job;
 }
 
-const delayMs = 3000;
-const aftermathMs = 15_000;
+// A quarter of the defaults, so that two cores can make the load as well as refuse it.
+const callsAtOnce = 64;
+const turnsAtOnce = 128;
+const delayMs = 2000;
+const aftermathMs = 12_000;
 
 export function runOverload(run: {
   seed: number;
   seconds: number;
   database: TestDatabase;
 }): Promise<Findings> {
-  return withRig({ ...run, merchants: 50, conduct: { faultRate: 0, delayMs } }, async (rig) => {
-    const { workload } = rig;
-    const kinds: Work[] = [
-      { name: 'reads', atOnce: 256, serviceMs: delayMs, next: () => workload.read() },
-      { name: 'writes', atOnce: 256, serviceMs: delayMs, next: () => workload.write() },
-      // Two steps of the model and a write.
-      { name: 'turns', atOnce: 512, serviceMs: 3 * delayMs, next: () => workload.turn({ wait: true }) },
-    ];
-    const floods: Findings[] = [];
-    for (const work of kinds) floods.push(judgeFlood(await flood(rig, work, run.seconds)));
-    return combine(...floods, await workload.check());
-  });
+  const settings = { TOOLYARD_MAX_RUNNING_TURNS: String(turnsAtOnce) };
+  const limits = { calls_in_flight_per_host: callsAtOnce };
+  return withRig(
+    { ...run, settings, limits, merchants: 50, conduct: { faultRate: 0, delayMs } },
+    async (rig) => {
+      const { workload } = rig;
+      const kinds: Work[] = [
+        { name: 'reads', atOnce: callsAtOnce, serviceMs: delayMs, next: () => workload.read() },
+        { name: 'writes', atOnce: callsAtOnce, serviceMs: delayMs, next: () => workload.write() },
+        // Two steps of the model and a write.
+        {
+          name: 'turns',
+          atOnce: turnsAtOnce,
+          serviceMs: 3 * delayMs,
+          next: () => workload.turn({ wait: true }),
+        },
+      ];
+      const floods: Findings[] = [];
+      for (const work of kinds) floods.push(judgeFlood(await flood(rig, work, run.seconds)));
+      return combine(...floods, await workload.check());
+    },
+  );
 }
 
 async function flood(

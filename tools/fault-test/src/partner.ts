@@ -43,14 +43,14 @@ export class Partner {
     this.#serverUrl = serverUrl;
   }
 
-  static async onboard(balancer: Balancer, serverUrl: string): Promise<Partner> {
+  static async onboard(balancer: Balancer, serverUrl: string, ownLimits?: object): Promise<Partner> {
     const admin = { path: '/api/v1/admin/partners/', key: adminKey };
     const { id, api_key } = await balancer.send<{ id: string; api_key: string }>({
       ...admin,
       method: 'POST',
       body: { name: 'Fault test', allowed_hosts: ['127.0.0.1'] },
     });
-    const limits = { turns_per_user_minute: 1000 };
+    const limits = { turns_per_user_minute: 1000, ...ownLimits };
     await balancer.send({ ...admin, method: 'PATCH', path: `${admin.path}${id}/`, body: { limits } });
     return new Partner(balancer, api_key, serverUrl);
   }

@@ -29,13 +29,16 @@ interface Fault {
 const databaseDownMs = 3000;
 // Callers try a replica that was down again within a second. Kubernetes has `minReadySeconds` for this.
 const minReadyMs = 1500;
+// A stopping gateway must go on serving until its balancer has noticed.
+const lingerMs = 2000;
 
+// The bounds keep a machine that is too slow for this from being buried.
 const steadyWork = (workload: Workload): Stream[] => [
-  { perSecond: 20, next: () => workload.read() },
-  { perSecond: 20, next: () => workload.write() },
-  { perSecond: 2, next: () => workload.turn({ wait: true }) },
-  { perSecond: 2, next: () => workload.turn({ wait: false }) },
-  { perSecond: 2, next: () => workload.registration() },
+  { perSecond: 15, atMost: 150, next: () => workload.read() },
+  { perSecond: 15, atMost: 150, next: () => workload.write() },
+  { perSecond: 2, atMost: 20, next: () => workload.turn({ wait: true }) },
+  { perSecond: 2, atMost: 20, next: () => workload.turn({ wait: false }) },
+  { perSecond: 2, atMost: 20, next: () => workload.registration() },
 ];
 
 export async function runReplicas(run: ReplicasRun): Promise<Findings> {
@@ -46,7 +49,7 @@ export async function runReplicas(run: ReplicasRun): Promise<Findings> {
       database: await createServerDatabase(postgres.url),
       split: true,
       replicas: 2,
-      settings: { TOOLYARD_INVOCATION_LEASE_MS: String(run.leaseMs) },
+      settings: { TOOLYARD_INVOCATION_LEASE_MS: String(run.leaseMs), TOOLYARD_LINGER_MS: String(lingerMs) },
       // Slow enough that every fault finds calls under way.
       conduct: { faultRate: usualFaultRate, delayMs: 250 },
       merchants: 8,

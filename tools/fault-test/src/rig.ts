@@ -12,6 +12,8 @@ export interface RigOptions extends ProcessOptions {
   conduct: Conduct;
   /** A short one ends the server's silences soon. */
   writeTimeoutMs?: number;
+  /** The partner's. */
+  limits?: object;
 }
 
 export interface Rig {
@@ -44,7 +46,7 @@ export async function withRig<Result>(
     1000,
   );
   try {
-    const partner = await Partner.onboard(balancer, server.url);
+    const partner = await Partner.onboard(balancer, server.url, options.limits);
     if (writeTimeoutMs) await partner.setWriteTimeout(writeTimeoutMs);
     const workload = new Workload(seed, merchants, partner, ledger);
     for (let merchant = 0; merchant < merchants; merchant++) await workload.registration()();

@@ -15,12 +15,14 @@ export interface Outcome {
 export interface Stream {
   perSecond: number;
   next: () => Job;
+  /** The stream slows rather than have more jobs than this under way. */
+  atMost?: number;
 }
 
 export const durationOf = ({ startedAt, endedAt }: Outcome): number => endedAt - startedAt;
 export const faultsIn = (outcomes: Outcome[]): string[] => outcomes.flatMap(({ fault }) => fault ?? []);
 
-const pauseBeforeRepeatMs = 250;
+const pauseAfter = (refusals: number) => Math.min(50 * 2 ** refusals, 2000);
 const giveUpAfterMs = 120_000;
 const tickMs = 5;
 
@@ -37,7 +39,7 @@ export async function tryOnce(job: Job): Promise<Outcome> {
 export async function insist(job: Job): Promise<Outcome> {
   const startedAt = performance.now();
   const refusals: TurnedAway[] = [];
-  for (; ; await sleep(pauseBeforeRepeatMs)) {
+  for (; ; await sleep(pauseAfter(refusals.length))) {
     const {
       refusals: [refusal],
       ...last
@@ -58,11 +60,15 @@ export async function offer(
 ): Promise<Outcome[]> {
   const outcomes: Promise<Outcome>[] = [];
   const startedAt = performance.now();
-  const paced = streams.map((stream) => ({ ...stream, started: 0 }));
+  const paced = streams.map((stream) => ({ ...stream, due: 0, open: 0 }));
   const ticking = setInterval(() => {
     const seconds = (performance.now() - startedAt) / 1000;
     for (const stream of paced) {
-      for (; stream.started < seconds * stream.perSecond; stream.started++) outcomes.push(run(stream.next()));
+      for (; stream.due < seconds * stream.perSecond; stream.due++) {
+        if (stream.open >= (stream.atMost ?? Infinity)) continue;
+        stream.open++;
+        outcomes.push(run(stream.next()).finally(() => stream.open--));
+      }
     }
   }, tickMs);
   await during.finally(() => clearInterval(ticking));
