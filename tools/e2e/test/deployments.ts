@@ -128,7 +128,7 @@ export async function runContainers(containers: Container[]) {
     ...Object.fromEntries(
       Object.entries(env).map(([name, value]) => [name, value === '0.0.0.0' ? hosts[hostname] : value]),
     ),
-    NODE_OPTIONS: `--import ${new URL('operations-network.mjs', import.meta.url).href}`,
+    NODE_OPTIONS: `--import ${new URL('cluster-dns.mjs', import.meta.url).href}`,
     TEST_HOSTS: JSON.stringify(hosts),
   });
   await startDatabaseAt(hosts.postgres);

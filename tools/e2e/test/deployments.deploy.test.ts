@@ -18,7 +18,7 @@ import {
   readKubernetes,
   runContainers,
   selects,
-} from './operations-deployments.ts';
+} from './deployments.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'toolyard-test-'));
 const secrets = path.join(folder, 'secrets');
