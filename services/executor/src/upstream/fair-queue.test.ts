@@ -42,7 +42,7 @@ it('takes a burst, but keeps a short queue for as long as a flood lasts', () => 
     vi.advanceTimersByTime(1000);
     expect(offer(100)).toBe(20);
   }
-  expect(offer(5, 'light')).toBe(20);
+  expect(offer(5, 'light')).toBe(21);
   vi.advanceTimersByTime(3000);
   expect(offer(100)).toBe(100);
 });

@@ -6,8 +6,6 @@ type Limits = Pick<Settings, 'TOOLYARD_MAX_QUEUED_CALLS_PER_HOST' | 'TOOLYARD_QU
 /** Ends the wait: with a slot, or else with this error. */
 type Waiter = (refusal?: unknown) => void;
 
-// A long queue takes a burst. In a flood it would only make every call wait, most of them to be refused in the end.
-const floodEndsAfterMs = 2000;
 // Enough for a light tenant to find somebody heavier to displace.
 const leastRoomInFlood = 16;
 
@@ -40,7 +38,7 @@ export class FairQueue {
       return undefined;
     }
     signal?.throwIfAborted();
-    const room = this.#room();
+    const room = this.#roomFor(tenant);
     if (this.queued >= room) this.#makeRoomFor(tenant, room);
     return this.#wait(tenant, signal);
   }
@@ -86,11 +84,15 @@ export class FairQueue {
     return lightest;
   }
 
-  /** While calls are being turned away, the queue holds one round of the slots. */
-  #room(): number {
-    const most = this.#limits.TOOLYARD_MAX_QUEUED_CALLS_PER_HOST;
-    const isFlooded = performance.now() - this.#turnedAwayAt < floodEndsAfterMs;
-    return isFlooded ? Math.min(most, Math.max(this.#slots, leastRoomInFlood)) : most;
+  /**
+   * A long queue takes a burst. In a flood it would only make every call wait, most of them to be refused in the
+   * end, so then it holds one round of the slots. A tenant's first call may go beyond that, and displace nobody.
+   */
+  #roomFor(tenant: string): number {
+    const { TOOLYARD_MAX_QUEUED_CALLS_PER_HOST: most, TOOLYARD_QUEUE_TIMEOUT_MS: timeoutMs } = this.#limits;
+    if (performance.now() - this.#turnedAwayAt >= timeoutMs) return most;
+    const round = Math.max(this.#slots, leastRoomInFlood);
+    return Math.min(most, this.#waiting.has(tenant) ? round : round + (round >> 1));
   }
 
   /** A full queue turns away the newest call of the tenant that has most in it. */
