@@ -7,8 +7,22 @@ const compileTimeoutMs = 5000;
 let context: { work?: () => unknown } | undefined;
 const script = new Script('work()');
 
+/**
+ * Gives `undefined` if `work` runs out of time. A busy machine can let the time pass without running it, so it starts
+ * again with twice as long until the process has had a processor for at least half of `timeoutMs`.
+ */
+export function withDeadline<T extends object>(timeoutMs: number, work: () => T): T | undefined {
+  for (let wallMs = timeoutMs; ; wallMs *= 2) {
+    const before = process.cpuUsage();
+    const result = interruptAfter(wallMs, work);
+    if (result) return result;
+    const { user, system } = process.cpuUsage(before);
+    if ((user + system) / 1000 >= timeoutMs / 2) return undefined;
+  }
+}
+
 /** Only a script's timeout can interrupt a regular expression and leave the thread alive. */
-export function withDeadline<T>(timeoutMs: number, work: () => T): T | undefined {
+function interruptAfter<T>(timeoutMs: number, work: () => T): T | undefined {
   context ??= createContext({});
   context.work = work;
   try {
@@ -28,7 +42,7 @@ export function compileWithDeadline(schemaJson: string): Validator | BadSchema {
   return withDeadline(compileTimeoutMs, () => compile(schemaJson)) ?? { kind: 'bad_schema', detail };
 }
 
-/** Why a schema is unusable, if it is. Blocks for up to 5 s, so it is for worker threads only. */
+/** Why a schema is unusable, if it is. Can block for seconds, so it is for worker threads only. */
 export function findSchemaFaultSync(schemaJson: string): string | undefined {
   const compiled = compileWithDeadline(schemaJson);
   return typeof compiled === 'function' ? undefined : compiled.detail;
