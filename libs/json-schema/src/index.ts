@@ -3,4 +3,4 @@ export { modernizeKeywords } from './normalize.ts';
 export { mapSubschemas, resolvePointer } from './subschemas.ts';
 export { findSchemaFault, validate, validateIfQuick } from './validate.ts';
 export { describe as describeFault, type FieldError, type Verdict } from './verdict.ts';
-export { answerJobs, WorkerQueue } from './worker-queue.ts';
+export { answerJobs, type Owner, WorkerQueue } from './worker-queue.ts';

@@ -1,8 +1,8 @@
 import { parseJson } from '@toolyard/json';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { findSchemaFault, validate } from './index.ts';
 
-const check = (schema: unknown, value: any, owner?: string) => validate(JSON.stringify(schema), value, owner);
+const check = (schema: unknown, value: any, owner?: any) => validate(JSON.stringify(schema), value, owner);
 const kindOf = async (schema: unknown, value: any) => (await check(schema, value)).kind;
 
 describe('an ordinary schema', () => {
@@ -119,6 +119,26 @@ describe('work that could be slow', () => {
     };
     await Promise.all([...Array.from({ length: 4 }, () => run('flood', slowText)), run('other', 'aaa')]);
     expect(finished.indexOf('other')).toBeLessThanOrEqual(1);
+  });
+
+  it('gives a partner one turn, however many tenants it has, and its tenants share that', async () => {
+    const finished: string[] = [];
+    await Promise.all(
+      ['a 1', 'a 1', 'a 2', 'a 3', 'b 1'].map(async (name) => {
+        const [partner_id, tenant_id] = name.split(' ');
+        await check(slowPattern, 'aaa', { partner_id, tenant_id });
+        finished.push(name);
+      }),
+    );
+    expect(finished).toEqual(['a 1', 'b 1', 'a 2', 'a 3', 'a 1']);
+  });
+
+  it('does not blame a value for the time that it queued', async () => {
+    const [first, queued] = [check(slowPattern, 'aaa'), check(slowPattern, 'aaa')];
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 6000);
+    await expect(queued).rejects.toMatchObject({ status: 503, code: 'overloaded', retryAfterSeconds: 1 });
+    clock.mockRestore();
+    expect(await first).toEqual({ kind: 'valid' });
   });
 
   it('finds a duplicate among many objects in time', async () => {

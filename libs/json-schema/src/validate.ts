@@ -1,5 +1,6 @@
 import type { Json } from '@toolyard/json';
-import { WorkerQueue } from './worker-queue.ts';
+import { ServiceError } from '@toolyard/service-error';
+import { type Owner, WorkerQueue } from './worker-queue.ts';
 import { compile, type Validator } from './compile.ts';
 import { estimateCost, isQuick, measure, type SchemaCost, type ValueSize } from './cost.ts';
 import type { ValidationJob } from './json-schema.worker.ts';
@@ -41,17 +42,23 @@ export function validateIfQuick(
 
 /**
  * Validates a value against a schema given as JSON text; neither is changed. The answer is immediate when the
- * work is provably small. Otherwise it comes from a worker thread under a deadline, where each `owner` (a
- * tenant, say) takes turns with the others.
+ * work is provably small. Otherwise it comes from a worker thread under a deadline, where each `owner` takes
+ * turns with the others. A check that waits too long for its turn rejects with 503 `overloaded`.
  */
-export function validate(schemaJson: string, value: Json, owner = schemaJson): Verdict | Promise<Verdict> {
+export function validate(
+  schemaJson: string,
+  value: Json,
+  owner: Owner | string = schemaJson,
+): Verdict | Promise<Verdict> {
   const size = measure(value);
   const immediate = validateIfQuick(schemaJson, value, size);
   if (immediate) return immediate;
   const thread = schemaJson.length > hugeSchemaLength ? hugeThread : ordinaryThread;
-  return thread
-    .run(owner, { schemaJson, value, size }, maxWaitMs)
-    .then((verdict) => verdict ?? { kind: 'timed_out' });
+  return thread.run(owner, { schemaJson, value, size }, maxWaitMs).then((verdict) => {
+    if (verdict) return verdict;
+    const detail = `Schema checks are backed up: this one could not start within ${maxWaitMs} ms.`;
+    throw new ServiceError(503, 'overloaded', detail, { retryAfterSeconds: 1 });
+  });
 }
 
 /** A sentence that says why a schema is unusable, or `undefined` if it is fine. Never stalls the event loop. */

@@ -10,13 +10,19 @@ interface Waiting<Job, Answer> {
   reject: (error: unknown) => void;
 }
 
+/** Partners take turns, and a partner's tenants share its turns. */
+export interface Owner {
+  partner_id: string;
+  tenant_id?: string;
+}
+
 const idleMs = 60_000;
 
 /** One thread that runs one job at a time. It starts on demand, ends when idle, and needs no closing. */
 export class WorkerQueue<Job, Answer> {
   readonly #name: string;
-  /** In order of turn. */
-  readonly #owners = new Map<string, Waiting<Job, Answer>[]>();
+  /** By partner and then by tenant, each in order of turn. */
+  readonly #owners = new Map<string, Map<string | undefined, Waiting<Job, Answer>[]>>();
   #worker: Worker | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
@@ -26,14 +32,16 @@ export class WorkerQueue<Job, Answer> {
   }
 
   /** Owners take turns. A job that could not start within `maxWaitMs` is dropped, and gives `undefined`. */
-  run(owner: string, job: Job): Promise<Answer>;
-  run(owner: string, job: Job, maxWaitMs: number): Promise<Answer | undefined>;
-  run(owner: string, job: Job, maxWaitMs = Infinity): Promise<Answer | undefined> {
+  run(owner: Owner | string, job: Job): Promise<Answer>;
+  run(owner: Owner | string, job: Job, maxWaitMs: number): Promise<Answer | undefined>;
+  run(owner: Owner | string, job: Job, maxWaitMs = Infinity): Promise<Answer | undefined> {
     return new Promise((resolve, reject) => {
       const wasIdle = this.#owners.size === 0;
-      const backlog = this.#owners.get(owner) ?? [];
+      const { partner_id, tenant_id }: Owner = typeof owner === 'string' ? { partner_id: owner } : owner;
+      const tenants = this.#owners.get(partner_id) ?? new Map<string | undefined, Waiting<Job, Answer>[]>();
+      const backlog = tenants.get(tenant_id) ?? [];
       backlog.push({ job, startBy: performance.now() + maxWaitMs, resolve, reject });
-      this.#owners.set(owner, backlog);
+      this.#owners.set(partner_id, tenants.set(tenant_id, backlog));
       if (wasIdle) void this.#drain();
     });
   }
@@ -41,12 +49,15 @@ export class WorkerQueue<Job, Answer> {
   async #drain(): Promise<void> {
     clearTimeout(this.#idleTimer);
     // A Map's iterator also visits what is added meanwhile, so setting an owner again sends it to the back.
-    for (const [owner, backlog] of this.#owners) {
+    for (const [partner, tenants] of this.#owners) {
+      const [tenant, backlog] = tenants.entries().next().value!;
       const next = backlog.shift();
       if (next && performance.now() > next.startBy) next.resolve(undefined);
       else if (next) await this.#ask(next.job).then(next.resolve, next.reject);
-      this.#owners.delete(owner);
-      if (backlog.length > 0) this.#owners.set(owner, backlog);
+      tenants.delete(tenant);
+      if (backlog.length > 0) tenants.set(tenant, backlog);
+      this.#owners.delete(partner);
+      if (tenants.size > 0) this.#owners.set(partner, tenants);
     }
     this.#worker?.unref();
     this.#idleTimer = setTimeout(() => this.#stop(), idleMs).unref();

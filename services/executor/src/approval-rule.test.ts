@@ -3,7 +3,7 @@ import { matchesRule } from './approval-rule.ts';
 
 const large = { properties: { amount: { exclusiveMinimum: 100 } }, required: ['amount'] };
 const anyLargeLine = { properties: { lines: { contains: large } }, required: ['lines'] };
-const matches = (rule, value) => matchesRule(JSON.stringify(rule), value, 'north');
+const matches = (rule, value) => matchesRule(JSON.stringify(rule), value, { partner_id: 'shops' });
 
 it('passes arguments that the rule does not match', async () => {
   expect(await matches(large, { amount: 100, Note: 'a' })).toBe(false);

@@ -1,10 +1,10 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from '@toolyard/json';
-import { mapSubschemas, validate } from '@toolyard/json-schema';
+import { mapSubschemas, type Owner, validate } from '@toolyard/json-schema';
 import { foldCase } from './arguments.ts';
 
 /** Whether the arguments need approval. They do whenever the rule cannot be trusted to decide. */
-export async function matchesRule(ruleJson: string, value: JsonObject, tenantId: string): Promise<boolean> {
-  if ((await validate(ruleJson, value, tenantId)).kind !== 'invalid') return true;
+export async function matchesRule(ruleJson: string, value: JsonObject, owner: Owner): Promise<boolean> {
+  if ((await validate(ruleJson, value, owner)).kind !== 'invalid') return true;
   // `{"amount": 1, "Amount": 900}` passes a rule on `amount`, and may be 900 to the server.
   const named = propertyNames(parseJson(ruleJson));
   const folded = new Set(Array.from(named, foldCase));

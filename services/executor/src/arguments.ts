@@ -1,6 +1,6 @@
 import type { CatalogTool } from '@toolyard/contracts';
 import { isJsonObject, type Json, type JsonObject, parseJson } from '@toolyard/json';
-import { validate, type Verdict } from '@toolyard/json-schema';
+import { type Owner, validate, type Verdict } from '@toolyard/json-schema';
 import { ServiceError } from '@toolyard/service-error';
 import { invalidArguments } from '@toolyard/tool-kit';
 import { inputSchemaOf } from './input-schema.ts';
@@ -44,12 +44,8 @@ function typesOf(schema: Json | undefined): (Json | undefined)[] {
 }
 
 /** Throws `invalid_tool_arguments`. There is a promise to wait for only when the check needs a worker thread. */
-export function checkArguments(
-  schemaJson: string,
-  value: JsonObject,
-  tenantId: string,
-): void | Promise<void> {
-  const verdict = validate(schemaJson, value, tenantId);
+export function checkArguments(schemaJson: string, value: JsonObject, owner: Owner): void | Promise<void> {
+  const verdict = validate(schemaJson, value, owner);
   return verdict instanceof Promise ? verdict.then(assertValid) : assertValid(verdict);
 }
 

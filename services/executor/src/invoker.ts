@@ -90,10 +90,10 @@ export class Invoker {
     if (builtin?.requiresUser) requireUser(tool.name, request.user_id);
     const checking = builtin
       ? void builtin.validate(value)
-      : checkArguments(tool.original_schema_json, value, owner.tenant.id);
+      : checkArguments(tool.original_schema_json, value, idsOf(owner));
     if (checking) await checking;
     const rule = tool.approval_schema_json;
-    const needsApproval = rule !== undefined && (await matchesRule(rule, value, owner.tenant.id));
+    const needsApproval = rule !== undefined && (await matchesRule(rule, value, idsOf(owner)));
 
     const row = newRow(call, value, route);
     if (needsApproval && !request.approved) return this.#wait(row, 'awaiting_approval');
@@ -126,7 +126,7 @@ export class Invoker {
 
   async #awaitDevice(call: Call, schemaJson: string): Promise<Invocation | undefined> {
     assertActive(call.owner);
-    await checkArguments(schemaJson, call.given, call.owner.tenant.id);
+    await checkArguments(schemaJson, call.given, idsOf(call.owner));
     return this.#wait(newRow(call, call.given), 'awaiting_device');
   }
 
@@ -141,6 +141,8 @@ export class Invoker {
     return (await receipts.storeWait(waiting)) ? toInvocation(waiting) : undefined;
   }
 }
+
+const idsOf = ({ partner, tenant }: ResolvedTenant) => ({ partner_id: partner.id, tenant_id: tenant.id });
 
 /** A call with no route runs on the user's device. */
 function newRow({ request, context, owner, digest }: Call, value: JsonObject, route?: Route): InvocationRow {
