@@ -1,6 +1,5 @@
 // The model of a `transactional` tool, and of data that belongs to `context.userId`.
 import type { Booking } from '@toolyard/contracts';
-import { newId } from '@toolyard/postgres';
 import { BookingResource, present } from '@toolyard/resources';
 import { defineTool, structuredResult, type ToolDefinition } from '@toolyard/tool-kit';
 import { z } from 'zod';
@@ -8,6 +7,7 @@ import { z } from 'zod';
 export const bookingsTable = 'executor.bookings';
 
 export interface BookingRow {
+  /** That of the invocation that made it, so an erasure that covers the call covers the booking. */
   id: string;
   tenant_id: string;
   user_id: string;
@@ -46,9 +46,9 @@ export const createBooking: ToolDefinition = defineTool({
     title: z.string().min(1).max(200).describe('What the booking is for.'),
     notes: z.string().max(4000).optional().describe('Anything else that the user wants known.'),
   }),
-  async execute({ starts_at, ...details }, { db, tenantId, userId, emit }) {
+  async execute({ starts_at, ...details }, { db, tenantId, userId, invocationId, emit }) {
     const row: BookingRow = {
-      id: newId(),
+      id: invocationId,
       tenant_id: tenantId,
       user_id: userId!,
       starts_at: new Date(starts_at),

@@ -8,10 +8,11 @@ import type { ToolDefinition, ToolResult } from '@toolyard/tool-kit';
 import type { Knex } from 'knex';
 import { answeredWith } from './endings.ts';
 import type { Attempt, Run } from './run.ts';
-import { eventAbout, type InvocationRow } from './store/invocation-row.ts';
+import { eventAbout, type InvocationRow, invocationsTable } from './store/invocation-row.ts';
 import { storeOutcomes } from './store/receipts.ts';
 
 class LeaseLost extends Error {}
+class UserErased extends Error {}
 
 /** Runs a built-in once, and says what came of it in the terms of a partner's tool. It never rejects. */
 export async function attemptBuiltin(
@@ -32,6 +33,9 @@ export async function attemptBuiltin(
       const duration_ms = Math.round(performance.now() - startedAt);
       const [stored] = await storeOutcomes(trx, [{ ...row, ...answeredWith(answer), duration_ms }]);
       if (!stored) throw new LeaseLost();
+      // Storing the outcome locked the receipt, so an erasure that is not seen here will see what the tool made.
+      if (await trx(invocationsTable).where({ id: row.id, arguments_json: null }).first('id'))
+        throw new UserErased();
       row.duration_ms = duration_ms;
       return { kind: 'answered', ...answer, stored };
     });
@@ -52,6 +56,7 @@ export async function attemptBuiltin(
         result: { content: [{ type: 'text', text: error.message }] },
       };
     }
+    if (error instanceof UserErased) return { kind, code: 'user_erased', detail: 'The user was erased.' };
     if (error instanceof LeaseLost || isDatabaseUnavailable(error)) {
       return { kind, code: 'unavailable', detail: 'The database is not answering.' };
     }

@@ -1,5 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { newId } from '@toolyard/postgres';
 import { until } from '@toolyard/testing/until';
 import { describe, expect, it } from 'vitest';
+import { RecentErasures } from '../src/recent-erasures.ts';
+import { purges } from '../src/store/purges.ts';
 import { openShop, refusal, turnCall, usePlatform } from './shop.ts';
 
 const platform = usePlatform();
@@ -129,6 +133,33 @@ describe('erasure', () => {
       expect([await isErased(), (await stored()).length, held.length]).toEqual([true, rows, 1]);
     },
   );
+
+  it('removes what an earlier turn books just after it, and keeps what the user books anew', async () => {
+    const shop = await openBookingShop();
+    const turn_call = turnCall({ turn_id: newId() });
+    const tenant_id = (await shop.tenants.getTenant(shop.address)).tenant.id;
+    await sleep(5);
+    const created_at = new Date();
+    await sleep(5);
+    await shop.book('ana', { turn_call });
+    await shop.book('ana', {}, { ...repair, title: 'Anew' });
+    const purging = purges(platform().db, { flush() {} } as any, new RecentErasures());
+    await purging.erase({ id: newId(), tenant_id, user_id: 'ana', created_at });
+    expect((await shop.allBookings()).map(({ title }) => title)).toEqual(['Anew']);
+  });
+
+  it('undoes a booking whose receipt was erased while it was being made', async () => {
+    const shop = await openBookingShop();
+    await platform().db.raw(`
+      create function executor.erase_meanwhile() returns trigger language plpgsql as $$ begin
+        update executor.invocations set user_id = null, arguments_json = null where id = new.id;
+        return new;
+      end $$;
+      create trigger erase_meanwhile after insert on executor.bookings
+        for each row when (new.user_id = 'leaving') execute function executor.erase_meanwhile()`);
+    expect(await shop.book('leaving')).toMatchObject({ status: 'failed', error: { code: 'user_erased' } });
+    expect(await shop.allBookings()).toEqual([]);
+  });
 
   it('removes all of a deleted tenant', async () => {
     const shop = await openBookingShop();

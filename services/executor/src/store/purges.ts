@@ -46,18 +46,23 @@ export function purges(db: Knex, readLog: ReadLog, recentErasures: RecentErasure
         await purge(bookingsTable, (query) => query.where({ tenant_id }));
         return purge(invocationsTable, (query) => query.where({ tenant_id }).orderBy('created_at'));
       }
-      const owned = (query: Knex.QueryBuilder) =>
-        query.where({ tenant_id, user_id }).where('created_at', '<=', created_at);
-      await purge(bookingsTable, owned);
       // A turn runs on for a moment after its user's erasure, and its calls can quote the conversation.
-      const called = (query: Knex.QueryBuilder) =>
-        query
-          .where({ tenant_id, user_id })
-          .whereRaw('(created_at <= ? or turn_id <= ?)', [created_at, lastIdAt(created_at)]);
+      const isCovered = db.raw('(created_at <= ? or turn_id <= ?)', [created_at, lastIdAt(created_at)]);
+      const called = (query: Knex.QueryBuilder) => query.where({ tenant_id, user_id }).where(isCovered);
       await called(db(invocationsTable))
         .whereIn('status', waitingStatuses)
         .update(denial('user_erased', 'The user was erased.'));
       await purge(invocationsTable, called, personalColumns);
+      // Bookings go last: one that has not committed by now finds its receipt erased, and rolls back.
+      const coveredCall = db(invocationsTable)
+        .where({ tenant_id })
+        .whereRaw('id = bookings.id')
+        .where(isCovered);
+      await purge(bookingsTable, (query) =>
+        query
+          .where({ tenant_id, user_id })
+          .whereRaw('(created_at <= ? or exists ?)', [created_at, coveredCall]),
+      );
     },
 
     async expire(partner_id, before) {
