@@ -8,7 +8,8 @@ export interface ChangeListener {
   reset(): void;
 }
 
-// The registry vouches every 250 ms, and a change must hold on every replica within a second.
+// The registry vouches every 200 ms, and a change must hold on every replica within a second. This counts from a
+// message's arrival: counting from its poll would switch caches off just when the database is slow.
 const trustForMs = 750;
 const reconnectDelayMs = 100;
 
