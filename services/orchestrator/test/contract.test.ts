@@ -256,24 +256,39 @@ describe('limits', () => {
     expect((await session.say('Three')).status).toBe('completed');
   });
 
-  it('shed turns beyond those that may run', async () => {
-    const { openSession } = await shop();
+  it("shed a tenant's turns beyond its share, and leave its queued ones waiting while others run", async () => {
+    const [{ openSession }, other] = [await shop(), await shop()];
     const answer = gate();
-    world.model.script = () => answer.opened.then(() => 'Hello.');
-    const sessions = await Promise.all(
-      Array.from({ length: 13 }, (_, index) => openSession(`user-${index}`)),
-    );
+    world.model.script = ({ message }) => (message === 'Hi' ? answer.opened.then(() => 'Hello.') : 'Hello.');
+    const sessions = await Promise.all(Array.from({ length: 9 }, (_, index) => openSession(`user-${index}`)));
     const running = sessions.slice(1).map(({ say }) => say('Hi'));
-    await until(() => world.model.requests.length === 12);
-    await expectRefusal(sessions[0]!.say('Hi'), 503, 'overloaded');
+    await until(() => world.model.requests.length === 8);
+    await expectRefusal(sessions[0]!.say('Hi'), 429, 'rate_limited');
+
+    const neighbour = await other.openSession();
+    const ended = [await neighbour.say('Hey'), await neighbour.say('Hey')];
+    const { db } = world.platform;
+    const { tenant_id, partner_id } = await db('orchestrator.turns')
+      .where({ session_id: sessions[1]!.at.session_id })
+      .first();
+    const requeue = { status: 'queued', due_at: db.fn.now(), kind: 'task' };
+    await db('orchestrator.turns')
+      .where({ id: ended[0]!.id })
+      .update({ ...requeue, tenant_id, partner_id });
+    await db('orchestrator.turns').where({ id: ended[1]!.id }).update(requeue);
+    await neighbour.ended(ended[1]!);
+    const statusOfHeld = async () =>
+      (await db('orchestrator.turns').where({ id: ended[0]!.id }).first()).status;
+    expect(await statusOfHeld()).toBe('queued');
     answer.open();
     await Promise.all(running);
+    await until(async () => !/queued|running/.test(await statusOfHeld()));
   });
 
   it('refuse bad input with its cause', async () => {
     const { openSession, api, address } = await shop();
     const session = await openSession();
-    await expect(session.say(' \n')).rejects.toThrow('The message is empty.');
+    await expect(session.say(' \n')).rejects.toThrow('message is empty');
     await expect(session.say('x'.repeat(32_769))).rejects.toThrow('limit of 32768');
     await expectRefusal(session.say('Hi', { session_id: 'nope' }), 404, 'session_not_found');
     await expectRefusal(api.getTurn({ ...session.at, turn_id: 'nope' }), 404, 'turn_not_found');

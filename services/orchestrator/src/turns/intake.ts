@@ -64,7 +64,7 @@ export class Intake {
       const retried = await findRetried(host.db, tenant.id, digest!);
       if (retried) return retried;
     }
-    if (this.#runner.room <= 0) throw overloaded(settings.TOOLYARD_MAX_RUNNING_TURNS);
+    this.#runner.places.assertRoom({ partner_id: partner.id, tenant_id: tenant.id });
 
     const system = messages?.flatMap(({ role, text }) => (role === 'system' ? text : [])) ?? [];
     const briefing: Briefing = {
@@ -94,15 +94,19 @@ export class Intake {
       max_tokens: partner.limits.tokens_per_tenant_day,
       max_queued: settings.TOOLYARD_MAX_QUEUED_TURNS,
     };
-    return this.#runner.withPlace(() =>
-      this.#admit(applicant, {
+    // A place is kept for the turn while it is stored.
+    const leave = this.#runner.places.take(turn);
+    try {
+      return await this.#admit(applicant, {
         ...turn,
         message,
         briefing,
         transcript: { steps: [] },
         outcome: emptyOutcome(),
-      }),
-    );
+      });
+    } finally {
+      leave();
+    }
   }
 
   async #admit(
@@ -146,12 +150,6 @@ function conversationId(tenantId: string, { userId, message, messages }: Applica
   if (userId === undefined) return newId();
   const opening = messages?.find(({ role }) => role === 'user')?.text ?? message;
   return idFromName(JSON.stringify([userId, opening]), tenantId);
-}
-
-function overloaded(limit: number): ServiceError {
-  return new ServiceError(503, 'overloaded', `The limit of ${limit} running turns is reached.`, {
-    retryAfterSeconds: 1,
-  });
 }
 
 function explainRefusal(

@@ -5,6 +5,7 @@ import type { Knex } from 'knex';
 import { resumeTurns } from '../store/queries.ts';
 import { toState, type TurnRow, turnsTable } from '../store/rows.ts';
 import type { Backends } from './backends.ts';
+import { Places } from './places.ts';
 import { TurnRun } from './turn-run.ts';
 import type { TurnState } from './turn.ts';
 
@@ -23,17 +24,17 @@ const isNextInSession = `(status <> 'queued' or kind <> 'chat' or not exists (
 
 export class Runner {
   readonly leases: Leases<TurnRow>;
+  readonly places: Places;
   readonly #backends: Backends;
   readonly #runs = new Map<TurnRun, Promise<void>>();
   readonly #claiming: Repeating;
   readonly #chores: Repeating[];
-  /** Places kept for turns that are being stored. */
-  #reserved = 0;
   #acknowledged: string[] = [];
 
   constructor(backends: Backends) {
     const { db, log } = backends.host;
     this.#backends = backends;
+    this.places = new Places(backends.settings.TOOLYARD_MAX_RUNNING_TURNS);
     this.leases = new Leases(db, { table: turnsTable, log });
     this.#claiming = repeat({ name: 'claim turns', everyMs: claimEveryMs, log }, () => this.#claim());
     this.#chores = [
@@ -48,24 +49,11 @@ export class Runner {
     return this.#runs.size;
   }
 
-  get room(): number {
-    return this.#backends.settings.TOOLYARD_MAX_RUNNING_TURNS - this.#runs.size - this.#reserved;
-  }
-
-  /** Keeps a place for a turn while `store` stores and starts it. */
-  async withPlace<Result>(store: () => Promise<Result>): Promise<Result> {
-    this.#reserved++;
-    try {
-      return await store();
-    } finally {
-      this.#reserved--;
-    }
-  }
-
   /** Looks for due turns now. */
   readonly wake = (): void => this.#claiming.wake();
 
   start(turn: TurnState, lease: Lease, attempts = 0): void {
+    const leave = this.places.take(turn);
     const run = new TurnRun(this.#backends, turn, lease, this.wake);
     const work = turn.status === 'cancelled' ? this.#sweepCancelled(run) : run.run(attempts);
     const done = work
@@ -75,7 +63,8 @@ export class Runner {
       })
       .finally(() => {
         lease.drop();
-        if (this.room <= 0) this.wake();
+        if (this.places.roomFor(turn) === 0) this.wake();
+        leave();
         this.#runs.delete(run);
       });
     this.#runs.set(run, done);
@@ -104,18 +93,21 @@ export class Runner {
     const { host, board } = this.#backends;
     // While the process drains, its callers may still be waiting on turns that no other replica would run.
     const only = host.stopping.aborted ? board.watchedIds : undefined;
-    const limit = Math.min(this.room, maxClaimed);
+    const { room, fullPartners, fullTenants } = this.places.vacancies();
+    const limit = Math.min(room, maxClaimed);
     if (limit <= 0 || only?.length === 0) return;
     const claimed = await this.leases.claim(limit, {
       where: (query: Knex.QueryBuilder) =>
-        (only ? query.whereIn('id', only) : query).whereRaw(isNextInSession),
+        (only ? query.whereIn('id', only) : query)
+          .whereRaw('partner_id <> all(?) and tenant_id <> all(?)', [fullPartners, fullTenants])
+          .whereRaw(isNextInSession),
       set: {
         status: host.db.raw(`case when status = 'queued' then 'running' else status end`),
         attempts: host.db.raw('attempts + 1'),
       },
     });
     for (const { row, lease } of claimed) this.start(toState(row), lease, row.attempts);
-    if (claimed.length === maxClaimed) this.wake();
+    if (claimed.length === limit) this.wake();
   }
 
   async #sweepCancelled(run: TurnRun) {
