@@ -49,9 +49,9 @@ describe('settings', () => {
     expect(started).toBe(false);
   });
 
-  it('requires an address and a database server when services are split', async () => {
-    await expect(start([service({ calls: ['registry'] })], base)).rejects.toThrow(
-      'TOOLYARD_REGISTRY_ADDR is required',
+  it('requires addresses and a database server when services are split', async () => {
+    await expect(start([service({ calls: ['registry', 'executor'] })], base)).rejects.toThrow(
+      /TOOLYARD_REGISTRY_ADDR is required.*\nTOOLYARD_EXECUTOR_ADDR is required/,
     );
     await expect(start([service({ migrations: [] })], base)).rejects.toThrow('DATABASE_URL is required');
   });

@@ -16,7 +16,13 @@ import { HealthWatch } from './health.ts';
 import { ProcessMetrics } from './metrics.ts';
 import { listenForProbes } from './probes.ts';
 import { type Host, type Service, StartupError } from './service.ts';
-import { type Environment, type HostSettings, hostSettings, readAddress, readSettings } from './settings.ts';
+import {
+  type Environment,
+  type HostSettings,
+  hostSettings,
+  readAddresses,
+  readSettings,
+} from './settings.ts';
 import type { Tracing } from './tracing.ts';
 
 export interface HostOptions {
@@ -47,7 +53,7 @@ export async function startHost({
   const configured = services.map((service) => ({ service, values: readSettings(service.settings, env) }));
   const elsewhere = new Set(services.flatMap(({ calls }) => calls));
   for (const { name } of services) elsewhere.delete(name);
-  const addresses = new Map([...elsewhere].map((name) => [name as string, readAddress(name, env)]));
+  const addresses = readAddresses([...elsewhere], env);
 
   const log = pino({ level: settings.TOOLYARD_LOG_LEVEL, timestamp: pino.stdTimeFunctions.isoTime }, logTo);
   const host = new ProcessHost(settings, addresses, log);

@@ -102,15 +102,18 @@ export const hostSettings = z
 
 export type HostSettings = z.output<typeof hostSettings>;
 
-export function readAddress(service: ServiceName, env: Environment): string {
-  const name = `TOOLYARD_${service.toUpperCase()}_ADDR`;
-  const address = z
-    .string(`is required, because the ${service} is not in this process`)
-    .regex(
-      /^([^\s,/]+:\d+|[\d.]+:\d+(,[\d.]+:\d+)+)$/,
-      'must be host:port, or several IPv4 addresses with their ports, comma-separated',
-    );
-  return readSettings(z.object({ [name]: address }), env)[name]!;
+export function readAddresses(services: ServiceName[], env: Environment): Map<string, string> {
+  const nameOf = (service: ServiceName) => `TOOLYARD_${service.toUpperCase()}_ADDR`;
+  const address = (service: ServiceName) =>
+    z
+      .string(`is required, because the ${service} is not in this process`)
+      .regex(
+        /^([^\s,/]+:\d+|[\d.]+:\d+(,[\d.]+:\d+)+)$/,
+        'must be host:port, or several IPv4 addresses with their ports, comma-separated',
+      );
+  const shape = Object.fromEntries(services.map((service) => [nameOf(service), address(service)]));
+  const values = readSettings(z.object(shape), env);
+  return new Map(services.map((service) => [service, values[nameOf(service)]!]));
 }
 
 /** Leaves out empty variables, which is how Compose and Kubernetes pass those that are unset. */
