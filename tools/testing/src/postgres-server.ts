@@ -1,10 +1,10 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { chown, mkdtemp, rm } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { freePort } from './ports.ts';
 
 export interface PostgresServer {
   url: string;
@@ -30,14 +30,6 @@ async function findOwner(): Promise<{ uid: number; gid: number } | undefined> {
   };
 }
 
-async function findFreePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** A throwaway PostgreSQL server on a free loopback port, from the installed binaries. */
 export async function startPostgres(): Promise<PostgresServer> {
   const binaries = await output('pg_config', ['--bindir']);
@@ -47,7 +39,7 @@ export async function startPostgres(): Promise<PostgresServer> {
   const options = { ...owner, cwd: folder, env: { LC_ALL: 'C' } };
   const initArgs = ['-D', folder, '-U', 'postgres', '--auth=trust', '--encoding=UTF8', '--no-sync'];
   await output(path.join(binaries, 'initdb'), initArgs, options);
-  const port = await findFreePort();
+  const port = await freePort();
   let postmaster: ChildProcess;
 
   function start(): Promise<void> {
