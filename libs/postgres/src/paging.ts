@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { ServiceError } from '@toolyard/service-error';
+import { invalidRequest, ServiceError } from '@toolyard/service-error';
 import type { Knex } from 'knex';
 import { isDataException } from './errors.ts';
 
@@ -70,10 +70,7 @@ function groupFilters(query: Knex.QueryBuilder): Knex.QueryBuilder {
 /** Asking for too much loses nothing: the cursor leads to the rest. */
 function checkLimit(limit: number): number {
   if (Number.isInteger(limit) && limit >= 1) return Math.min(limit, maxLimit);
-  const message = 'limit must be a whole number above 0';
-  throw new ServiceError(422, 'invalid_request', `The ${message}.`, {
-    errors: [{ path: '/limit', message }],
-  });
+  throw invalidRequest('limit', 'must be a whole number above 0');
 }
 
 // The digest catches mistakes and is no signature: the query's own filters apply whatever a cursor says.

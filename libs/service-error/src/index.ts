@@ -32,3 +32,11 @@ export class ServiceError extends Error {
 export function hasCode(error: unknown, ...codes: string[]): error is ServiceError {
   return error instanceof ServiceError && codes.includes(error.code);
 }
+
+/** `field` has dots between its levels, and `fault` follows its name, as in `is required`. */
+export function invalidRequest(field: string, fault: string): ServiceError {
+  const message = `${field} ${fault}`;
+  return new ServiceError(422, 'invalid_request', `The request is not valid: ${message}.`, {
+    errors: [{ path: `/${field.replaceAll('.', '/')}`, message }],
+  });
+}

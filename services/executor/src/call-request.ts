@@ -9,9 +9,8 @@ import {
   parseJson,
 } from '@toolyard/json';
 import { isId } from '@toolyard/postgres';
-import { ServiceError } from '@toolyard/service-error';
+import { invalidRequest, ServiceError } from '@toolyard/service-error';
 import { invalidArguments } from '@toolyard/tool-kit';
-import { invalidRequest } from './refusals.ts';
 
 const maxNameLength = 255;
 const maxNoteLength = 4000;

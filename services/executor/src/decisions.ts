@@ -3,12 +3,12 @@ import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@toolya
 import { addToOutbox } from '@toolyard/outbox';
 import type { Lease, Leases } from '@toolyard/postgres';
 import type { CallContext } from '@toolyard/rpc';
-import { hasCode, ServiceError } from '@toolyard/service-error';
+import { hasCode, invalidRequest, ServiceError } from '@toolyard/service-error';
 import type { Knex } from 'knex';
 import { bindArguments } from './arguments.ts';
 import { checkNote } from './call-request.ts';
 import type { OpenCalls } from './open-calls.ts';
-import { invalidRequest, invalidState, invocationNotFound } from './refusals.ts';
+import { invalidState, invocationNotFound } from './refusals.ts';
 import type { Route, Routes } from './routes.ts';
 import type { Runner } from './runner.ts';
 import { auditEntry, type InvocationRow } from './store/invocation-row.ts';

@@ -1,8 +1,8 @@
 import { parseJson } from '@toolyard/json';
+import { invalidRequest } from '@toolyard/service-error';
 import { z } from 'zod';
 import { checkSize } from './call-request.ts';
 import { answeredWith } from './endings.ts';
-import { invalidRequest } from './refusals.ts';
 import type { Ending } from './store/invocation-row.ts';
 
 const contentItem = z

@@ -3,11 +3,6 @@ import { ServiceError } from '@toolyard/service-error';
 
 const seconds = (ms: number) => Math.max(1, Math.ceil(ms / 1000));
 
-export function invalidRequest(path: string, message: string): ServiceError {
-  const errors = [{ path: `/${path.replaceAll('.', '/')}`, message: `${path} ${message}` }];
-  return new ServiceError(422, 'invalid_request', `${path} ${message}.`, { errors });
-}
-
 export function rateLimited(detail: string, retryAfterMs = 0): ServiceError {
   return new ServiceError(429, 'rate_limited', detail, { retryAfterSeconds: seconds(retryAfterMs) });
 }

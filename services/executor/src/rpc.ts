@@ -8,12 +8,13 @@ import type {
 import { isId } from '@toolyard/postgres';
 import type { TenantAddress, TenantDirectory } from '@toolyard/registry-cache';
 import type { CallContext, CallerRights, Handlers } from '@toolyard/rpc';
+import { invalidRequest } from '@toolyard/service-error';
 import type { Knex } from 'knex';
 import type { Settings } from './config.ts';
 import { type Decisions, missedState } from './decisions.ts';
 import { readDeviceResult } from './device-result.ts';
 import type { Invoker } from './invoker.ts';
-import { invalidRequest, invocationNotFound } from './refusals.ts';
+import { invocationNotFound } from './refusals.ts';
 import { type InvocationRow, toInvocation } from './store/invocation-row.ts';
 import { findInvocations, type InvocationFilter, listBookings, listInvocations } from './store/lists.ts';
 import { type ReadLog, readLogDelayMs } from './store/read-log.ts';

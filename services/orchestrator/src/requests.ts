@@ -1,32 +1,28 @@
 // Checks of what callers send. gRPC callers do not pass through the gateway.
 import type { ChatMessage } from '@toolyard/contracts';
-import { ServiceError } from '@toolyard/service-error';
+import { invalidRequest } from '@toolyard/service-error';
 
 const maxIdLength = 200;
 const maxKeyLength = 255;
 
-function invalid(path: string, message: string): ServiceError {
-  const errors = [{ path: `/${path}`, message: `${path} ${message}` }];
-  return new ServiceError(422, 'invalid_request', `The ${path} ${message}.`, { errors });
-}
-
 export function checkId(path: 'user_id' | 'chat_id', id: string): string {
   if (!id || id.length > 2 * maxIdLength || Array.from(id).length > maxIdLength)
-    throw invalid(path, `must be 1 to ${maxIdLength} characters`);
-  if (id.includes('\0') || !id.isWellFormed()) throw invalid(path, 'must be well-formed text without NUL');
+    throw invalidRequest(path, `must be 1 to ${maxIdLength} characters`);
+  if (id.includes('\0') || !id.isWellFormed())
+    throw invalidRequest(path, 'must be well-formed text without NUL');
   return id;
 }
 
 export function checkKey(key: string | undefined): string | undefined {
   if (key === '' || (key?.length ?? 0) > maxKeyLength)
-    throw invalid('idempotency_key', `must be 1 to ${maxKeyLength} characters`);
+    throw invalidRequest('idempotency_key', `must be 1 to ${maxKeyLength} characters`);
   return key;
 }
 
 export function checkMessage(message: string, maxLength: number): string {
   if (message.length > maxLength)
-    throw invalid('message', `is longer than the limit of ${maxLength} characters`);
-  if (!message.trim()) throw invalid('message', 'is empty');
+    throw invalidRequest('message', `is longer than the limit of ${maxLength} characters`);
+  if (!message.trim()) throw invalidRequest('message', 'is empty');
   return message;
 }
 
@@ -36,8 +32,8 @@ export function splitMessages(
   maxLength: number,
 ): { message: string; messages: ChatMessage[] } {
   const last = all.findLast(({ role }) => role !== 'system');
-  if (last?.role !== 'user') throw invalid('messages', "must end with the user's");
+  if (last?.role !== 'user') throw invalidRequest('messages', "must end with the user's");
   if (all.some(({ role }) => !['system', 'user', 'assistant'].includes(role)))
-    throw invalid('messages', 'must each have a role');
+    throw invalidRequest('messages', 'must each have a role');
   return { message: checkMessage(last.text, maxLength), messages: all.filter((message) => message !== last) };
 }

@@ -1,7 +1,7 @@
 // Checks on what callers send. No message quotes a value, which may be a token in the wrong field.
 import { type Json, parseJson } from '@toolyard/json';
 import { isId } from '@toolyard/postgres';
-import { ServiceError } from '@toolyard/service-error';
+import { invalidRequest, ServiceError } from '@toolyard/service-error';
 import { z } from 'zod';
 
 const maxFaults = 10;
@@ -45,11 +45,6 @@ function refusal(faults: Fault[], subject: string) {
   }));
   const causes = errors.map(({ message }) => message).join('; ');
   return new ServiceError(422, 'invalid_request', `The ${subject} is not valid: ${causes}.`, { errors });
-}
-
-/** `field` has dots between its levels. */
-export function invalidRequest(field: string, message: string): ServiceError {
-  return refusal([{ path: field.split('.'), message }], 'request');
 }
 
 export function parseRequest<Value>(schema: z.ZodType<Value>, request: unknown, subject = 'request'): Value {

@@ -1,7 +1,7 @@
 import type { ChatMessage } from '@toolyard/contracts';
 import { clearable } from '@toolyard/resources';
+import { invalidRequest } from '@toolyard/service-error';
 import { type Static, Type } from 'typebox';
-import { invalidField } from '../http/input.ts';
 import { optional, text } from '../routes/fields.ts';
 
 const words = text('What was said.', 'Where is my order?');
@@ -22,7 +22,7 @@ export function toChatMessages(messages: Static<typeof messageSchema>[]): ChatMe
     if (role === 'tool' || role === 'function') return [];
     const parts = Array.isArray(content) ? content : [{ type: 'text', text: content }];
     if (role === 'user' && parts.some(({ type }) => type !== 'text')) {
-      throw invalidField(`messages.${index}.content`, 'must be text only');
+      throw invalidRequest(`messages.${index}.content`, 'must be text only');
     }
     const said = parts.flatMap((part) => part.text || []).join('\n');
     return said || role === 'user' ? [{ role: role === 'developer' ? 'system' : role, text: said }] : [];

@@ -9,8 +9,8 @@ import {
   page,
   WebhookResource,
 } from '@toolyard/resources';
+import { invalidRequest } from '@toolyard/service-error';
 import { Type } from 'typebox';
-import { invalidField } from '../http/input.ts';
 import { partnerPath, route } from '../http/route.ts';
 import { fields, optional, paging, text } from './fields.ts';
 
@@ -34,7 +34,7 @@ function readPeriod({ from, to }: { from?: string; to?: string }) {
   const read = (name: string, given: string | undefined, timeOfDay: string) => {
     if (given === undefined) return undefined;
     const date = new Date(given.includes(':') ? given : `${given}T${timeOfDay}Z`);
-    if (Number.isNaN(date.getTime())) throw invalidField(name, 'is not a time');
+    if (Number.isNaN(date.getTime())) throw invalidRequest(name, 'is not a time');
     return date;
   };
   return { from: read('from', from, '00:00:00'), to: read('to', to, '23:59:59.999') };

@@ -1,7 +1,7 @@
 // What the AI SDK's stock chat transport sends and resumes.
 import { hash } from 'node:crypto';
+import { invalidRequest } from '@toolyard/service-error';
 import { Type } from 'typebox';
-import { invalidField } from '../http/input.ts';
 import { route, tenantPath } from '../http/route.ts';
 import { optional, text } from './fields.ts';
 import { sendUiMessageStream, uiMessageStream } from './ui-message-stream.ts';
@@ -40,7 +40,7 @@ export const chatRoutes = [
     async handle(call) {
       const { id: chat_id, messages, trigger } = call.body;
       const last = messages.findLast(({ role }) => role === 'user');
-      if (!last?.parts) throw invalidField('messages', 'has no user message with `parts`');
+      if (!last?.parts) throw invalidRequest('messages', 'has no user message with `parts`');
       const message = last.parts.flatMap((part) => (part.type === 'text' && part.text) || []).join('\n');
       // An edited message keeps its id, so the text is part of what makes it the same.
       const sameMessage =

@@ -1,7 +1,8 @@
 import type { Report, ReportBatch } from '@toolyard/contracts';
 import { isId, rowSet } from '@toolyard/postgres';
+import { invalidRequest } from '@toolyard/service-error';
 import type { Knex } from 'knex';
-import { invalidRequest, storable } from '../requests.ts';
+import { storable } from '../requests.ts';
 import { addAuditEntries } from './audit.ts';
 import { addEvents } from './events.ts';
 import { originColumns } from './origin.ts';

@@ -1,7 +1,8 @@
 import { canonicalJson, isJsonObject, type Json, parseJson, stringifyJson } from '@toolyard/json';
 import { findSchemaFault } from '@toolyard/json-schema';
+import { invalidRequest } from '@toolyard/service-error';
 import { z } from 'zod';
-import { invalidRequest, parseJsonField, parseRequest, text, wholeNumber } from '../requests.ts';
+import { parseJsonField, parseRequest, text, wholeNumber } from '../requests.ts';
 import { retryPolicies } from './safeguards.ts';
 
 const maxSettingsLength = 64 * 1024;

@@ -1,19 +1,12 @@
 import type { PartnerServiceDefinition } from '@toolyard/contracts';
 import { newId, readPage } from '@toolyard/postgres';
 import type { Handlers } from '@toolyard/rpc';
+import { invalidRequest } from '@toolyard/service-error';
 import type { Knex } from 'knex';
 import { z } from 'zod';
 import { audit } from '../activity/audit.ts';
 import type { Parts } from '../parts.ts';
-import {
-  asId,
-  invalidRequest,
-  notFound,
-  parseJsonField,
-  parseRequest,
-  userId,
-  wholeNumber,
-} from '../requests.ts';
+import { asId, notFound, parseJsonField, parseRequest, userId, wholeNumber } from '../requests.ts';
 import { holdTenant, ownerOf } from '../tenants/tenant-store.ts';
 import { addKey, authenticate, type KeyRow, toKey } from './key-store.ts';
 import { newPartner, partnerPatch } from './partner-fields.ts';

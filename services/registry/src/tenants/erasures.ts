@@ -1,7 +1,7 @@
 import type { Erasure } from '@toolyard/contracts';
 import { isId, newId } from '@toolyard/postgres';
+import { invalidRequest } from '@toolyard/service-error';
 import type { Knex } from 'knex';
-import { invalidRequest } from '../requests.ts';
 
 const followers = ['registry', 'executor', 'orchestrator'];
 const erasuresPerList = 100;
