@@ -75,7 +75,14 @@ ok(
   }),
 );
 const routes = [
-  ...['/me/', '/keys/', '/tenants/', '/policies/', '/webhooks/', '/events/', '/audit/', '/invocations/'],
+  '/me/',
+  '/keys/',
+  '/tenants/',
+  '/policies/',
+  '/webhooks/',
+  '/events/',
+  '/audit/',
+  '/invocations/',
   ...['/tools/', '/keys/', '/bookings/', '/tasks/'].map((route) => shop + route),
   `/imports/${job.id}/`,
   turns,

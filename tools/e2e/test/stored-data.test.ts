@@ -16,8 +16,15 @@ const recordings = path.join(import.meta.dirname, 'stored-data');
 
 /** A later version may add fields and rows, and may have looked at a server again. */
 function including(value) {
-  if (Array.isArray(value)) return expect.arrayContaining(value.map(including));
   if (typeof value !== 'object' || value === null) return value;
+  return Array.isArray(value) ? includingItems(value) : includingFields(value);
+}
+
+function includingItems(items) {
+  return expect.arrayContaining(items.map(including));
+}
+
+function includingFields(value) {
   const changing = 'refreshed_at' in value ? ['status', 'status_detail', 'refreshed_at'] : [];
   const kept = Object.entries(value).filter(([name]) => !changing.includes(name));
   return expect.objectContaining(Object.fromEntries(kept.map(([name, member]) => [name, including(member)])));
@@ -26,7 +33,7 @@ function including(value) {
 describe.each(readdirSync(recordings))('what %s stored', (version) => {
   const read = (file) => readFileSync(path.join(recordings, version, file));
   const { engine, encryptionKey, partnerId, key, write, turns, answers } = JSON.parse(
-    `${read('recording.json')}`,
+    read('recording.json').toString(),
   );
 
   it("is in a folder that today's embedded engine opens", async () => {
@@ -42,7 +49,7 @@ describe.each(readdirSync(recordings))('what %s stored', (version) => {
       startModelServer(),
     ]);
     const empty = await openDatabase(database.location, pino({ level: 'silent' }));
-    await restoreDump(empty.db, `${gunzipSync(read('backup.sql.gz'))}`).finally(() => empty.close());
+    await restoreDump(empty.db, gunzipSync(read('backup.sql.gz')).toString()).finally(() => empty.close());
     const settings = { ...model.settings, TOOLYARD_ENCRYPTION_KEYS: encryptionKey };
     const platform = await startProcesses({ database, settings });
     onTestFinished(async () => {
