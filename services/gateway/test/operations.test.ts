@@ -168,9 +168,9 @@ describe('stopping', () => {
   });
 });
 
-describe('a stream that loses its orchestrator', () => {
-  /** A way to the orchestrator that can be cut, and a turn that streams through it. */
-  async function streamThroughRelay(shop: Shop, settings?: Record<string, string>) {
+describe('a stream or a wait that loses its orchestrator', () => {
+  /** A gateway whose way to the orchestrator can be cut. */
+  async function startBehindRelay(settings?: Record<string, string>) {
     const sockets = new Set<Socket>();
     const relay = createServer((near) => {
       const far = connect(Number(platform.grpcAddress.split(':')[1]), '127.0.0.1');
@@ -180,8 +180,12 @@ describe('a stream that loses its orchestrator', () => {
     await once(relay, 'listening');
     onTestFinished(() => void relay.close());
     const address = `127.0.0.1:${(relay.address() as AddressInfo).port}`;
-    const { url } = await startGateway({ TOOLYARD_ORCHESTRATOR_ADDR: address, ...settings });
+    const gateway = await startGateway({ TOOLYARD_ORCHESTRATOR_ADDR: address, ...settings });
+    return { ...gateway, relay, cut: () => sockets.forEach((socket) => socket.destroy()) };
+  }
 
+  async function streamThroughRelay(shop: Shop, settings?: Record<string, string>) {
+    const { url, relay, cut } = await startBehindRelay(settings);
     const turns = `/sessions/${ok(await shop.tenant.post('/sessions/', { user_id: 'ana' }), 201).id}/turns/`;
     const { body, headers } = await fetch(url + tenantPath + turns, {
       method: 'POST',
@@ -199,7 +203,7 @@ describe('a stream that loses its orchestrator', () => {
         sseData((await shop.tenant.get(`${turns}${headers.get('x-turn-id')}/stream/`)).text),
       cutAfter: async (type: string) => {
         await until(() => text.includes(`"${type}"`));
-        for (const socket of sockets) socket.destroy();
+        cut();
       },
     };
   }
@@ -230,6 +234,21 @@ describe('a stream that loses its orchestrator', () => {
     (await until(() => held)).result(textResult('Done.'));
     const withoutDeltas = (all: { type: string }[]) => all.filter(({ type }) => type !== 'text-delta');
     expect(withoutDeltas(await events())).toEqual(withoutDeltas(await replay()));
+  });
+
+  it('answers an unstreamed request with its turn, which ran once', async () => {
+    let held: Responder | undefined;
+    const shop = await openShop({ onCall: (_call, respond) => (held = respond).hang() });
+    model.script = ({ results }) => (results.length > 0 ? 'Bought.' : [['storefront__place_cart']]);
+    const { as, cut } = await startBehindRelay();
+    const turns = `/sessions/${ok(await shop.tenant.post('/sessions/', { user_id: 'ana' }), 201).id}/turns/`;
+    const answer = as(shop.partner.key).post(turns, { message: 'Go' });
+    await until(() => held);
+    ok(await as(shop.partner.key).get(turns));
+    cut();
+    held!.result(textResult('Done.'));
+    expect(ok(await answer)).toMatchObject({ status: 'completed', reply: 'Bought.' });
+    expect(ok(await shop.tenant.get(turns)).data).toHaveLength(1);
   });
 
   it('ends with an error if none comes back in time', async () => {

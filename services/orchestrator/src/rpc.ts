@@ -32,6 +32,15 @@ export function orchestratorRpc(
     const accepted = await intake.accept(lookup.tenant, application, context);
     const turn = typeof accepted === 'string' ? await lookup.find(accepted) : accepted;
     if (!turn) throw turnNotFound();
+    return answer(lookup, turn, wait, context);
+  }
+
+  async function answer(
+    lookup: Lookup,
+    turn: TurnState,
+    wait: boolean,
+    context: CallContext,
+  ): Promise<{ turn: Turn }> {
     if (!wait) return { turn: await lookup.show(turn) };
     const settled = await settledTurn(backends, turn, context.signal);
     return { turn: toTurn(settled.turn, settled.invocations, lookup.forEndUser) };
@@ -106,7 +115,7 @@ export function orchestratorRpc(
 
     async getTurn(request, context) {
       const lookup = await lookupFor(request, context);
-      return { turn: await lookup.show(await lookup.turn(request)) };
+      return answer(lookup, await lookup.turn(request), request.wait ?? false, context);
     },
 
     async listTurns(request, context) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { StreamTurnRequest, StreamTurnResponse } from '@toolyard/contracts';
+import type { StreamTurnRequest, StreamTurnResponse, Turn } from '@toolyard/contracts';
 import { hasCode } from '@toolyard/service-error';
 import type { Call } from './route.ts';
 
@@ -26,10 +26,33 @@ export async function* followTurn(
       }
       return;
     } catch (error) {
-      if (cursor === undefined || !hasCode(error, 'unavailable')) throw error;
-      lostAt ??= Date.now();
-      if (Date.now() - lostAt >= settings.TOOLYARD_REATTACH_MS) throw error;
-      await sleep(pauseMs);
+      if (cursor === undefined) throw error;
+      await pauseOrGiveUp(error, (lostAt ??= Date.now()), settings);
     }
   }
+}
+
+/** The turn once it ends or waits. A caller who was told of a lost orchestrator would send the message again. */
+export async function awaitTurn(
+  { clients, context, settings, scope, principal, reply }: Call,
+  { session_id, id }: Turn,
+): Promise<Turn> {
+  reply.headers({ 'x-session-id': session_id, 'x-turn-id': id });
+  const address = { ...scope, acting_user_id: principal.userId, session_id, turn_id: id };
+  let lostAt: number | undefined;
+  for (;;) {
+    try {
+      // Only an answer shows that an orchestrator is back, so that a later loss gets the whole time again.
+      if (lostAt !== undefined) await clients.orchestrator.getTurn(address, context);
+      lostAt = undefined;
+      return (await clients.orchestrator.getTurn({ ...address, wait: true }, context)).turn!;
+    } catch (error) {
+      await pauseOrGiveUp(error, (lostAt ??= Date.now()), settings);
+    }
+  }
+}
+
+async function pauseOrGiveUp(error: unknown, lostAt: number, settings: Call['settings']): Promise<void> {
+  if (!hasCode(error, 'unavailable') || Date.now() - lostAt >= settings.TOOLYARD_REATTACH_MS) throw error;
+  await sleep(pauseMs);
 }

@@ -1,5 +1,6 @@
 import { Type } from 'typebox';
 import { streamTurn } from '../http/event-stream.ts';
+import { awaitTurn } from '../http/follow-turn.ts';
 import { route, tenantPath } from '../http/route.ts';
 import { flag, optional, text, userId } from '../routes/fields.ts';
 import { completionChunks, errorFields, failureOf, toCompletion } from './completion.ts';
@@ -48,18 +49,17 @@ export const openAiRoutes = [
           ...scope,
           user_id: body.user,
           messages: toChatMessages(body.messages),
-          wait: !stream,
           is_retry: Number(request.headers['x-stainless-retry-count']) > 0,
+          wait: false,
           idempotency_key: call.idempotencyKey,
         },
         call.context,
       );
-      const turn = started!;
+      const turn = stream ? started! : await awaitTurn(call, started!);
       if (stream) {
         const wording = completionChunks(turn, model, body.stream_options?.include_usage ?? false);
         return streamTurn(call, { ...scope, session_id: turn.session_id, turn_id: turn.id }, wording);
       }
-      reply.headers({ 'x-session-id': turn.session_id, 'x-turn-id': turn.id });
       const failure = failureOf(turn);
       if (!failure) return toCompletion(turn, model);
       if (turn.invocations.some(({ retry }) => retry !== 'read-only'))

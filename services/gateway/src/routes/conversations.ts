@@ -1,6 +1,8 @@
 import { anyObject, page, SessionResource, TurnResource } from '@toolyard/resources';
+import { invalidRequest } from '@toolyard/service-error';
 import { Type } from 'typebox';
-import { invalidField, toJsonText } from '../http/input.ts';
+import { awaitTurn } from '../http/follow-turn.ts';
+import { toJsonText } from '../http/input.ts';
 import { type Call, route, tenantPath } from '../http/route.ts';
 import { fields, flag, optional, paging, text } from './fields.ts';
 import { sendUiMessageStream, uiMessageStream } from './ui-message-stream.ts';
@@ -44,7 +46,7 @@ export const conversationRoutes = [
     returns: SessionResource,
     async handle(call) {
       const { user_id = call.principal.userId, device_tools: declared = [] } = call.body;
-      if (user_id === undefined) throw invalidField('user_id', 'is required');
+      if (user_id === undefined) throw invalidRequest('user_id', 'is required');
       const device_tools = declared.map(({ parameters, ...tool }) => ({
         ...tool,
         parameters_json: toJsonText(parameters, 'device_tools'),
@@ -79,13 +81,14 @@ export const conversationRoutes = [
           ...asker(call),
           session_id: call.params.id,
           message,
-          wait: wait && !stream,
+          wait: false,
           idempotency_key: call.idempotencyKey,
         },
         call.context,
       );
       if (stream) return sendUiMessageStream(call, turn!);
-      if (!wait) call.reply.code(202);
+      if (wait) return awaitTurn(call, turn!);
+      call.reply.code(202);
       return turn;
     },
   }),
