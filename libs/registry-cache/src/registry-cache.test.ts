@@ -67,3 +67,19 @@ describe('a cache of the registry', () => {
     expect(cached('p/a')).toEqual([]);
   });
 });
+
+it('asks once at a time for a key while the stream is lost, and gives nobody an answer from before they came', async () => {
+  const lostFeed: any = { isCurrent: false, subscribe() {} };
+  const cache = new RegistryCache<number>(lostFeed, {
+    holds: 'keys',
+    maxEntries: 9,
+    ownerOf: () => ({ partner_id: 'p' }),
+  });
+  let loads = 0;
+  const ask = () =>
+    cache
+      .get('key', async () => (++loads === 1 ? Promise.reject(new Error('Slow')) : loads))
+      .catch(() => 'failed');
+  expect(await Promise.all([ask(), ask(), ask(), ask()])).toEqual(['failed', 2, 2, 2]);
+  expect(await ask()).toBe(3);
+});

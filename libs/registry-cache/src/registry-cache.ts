@@ -25,6 +25,11 @@ interface Fill<Value> {
   overlapped: Change[];
 }
 
+interface FreshLoads<Value> {
+  running: Promise<Value>;
+  next?: Promise<Value>;
+}
+
 /** A bounded cache of the registry's answers, emptied by its change stream and bypassed while that is lost. */
 export class RegistryCache<Value> {
   readonly #feed: ChangeFeed;
@@ -33,6 +38,7 @@ export class RegistryCache<Value> {
   /** Keys by owner, so that an import's many changes do not each scan the whole cache. */
   readonly #keysByTenant = new Map<string, Set<string>>();
   readonly #fills = new Map<string, Fill<Value>>();
+  readonly #freshLoads = new Map<string, FreshLoads<Value>>();
 
   constructor(feed: ChangeFeed, options: RegistryCacheOptions<Value>) {
     this.#feed = feed;
@@ -60,7 +66,7 @@ export class RegistryCache<Value> {
 
   /** Callers that miss at once share one `load`, unless something has changed since it began. */
   async get(key: string, load: () => Promise<Value>): Promise<Value> {
-    if (!this.#feed.isCurrent) return load();
+    if (!this.#feed.isCurrent) return this.#loadAfresh(key, load);
     const entry = this.#entries.get(key);
     if (entry) return entry.value;
 
@@ -82,6 +88,24 @@ export class RegistryCache<Value> {
   delete(key: string): void {
     this.#entries.delete(key);
     this.#fills.delete(key);
+  }
+
+  /**
+   * Answers from a load that began after the call, which all who came during the one before it share. With a load
+   * for each request, a database that was slow for a moment would stay too busy for the change stream to return.
+   */
+  #loadAfresh(key: string, load: () => Promise<Value>): Promise<Value> {
+    const begin = () => {
+      const loads: FreshLoads<Value> = {
+        running: load().finally(() => {
+          if (!loads.next) this.#freshLoads.delete(key);
+        }),
+      };
+      this.#freshLoads.set(key, loads);
+      return loads.running;
+    };
+    const earlier = this.#freshLoads.get(key);
+    return earlier ? (earlier.next ??= earlier.running.then(begin, begin)) : begin();
   }
 
   #store(key: string, entry: Entry<Value>) {
