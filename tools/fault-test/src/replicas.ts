@@ -7,7 +7,7 @@ import type { Processes, ServeProcess } from '@toolyard/testing/processes';
 import { until } from '@toolyard/testing/until';
 import { combine, type Figures, type Findings, quantile } from './findings.ts';
 import { type Rig, usualFaultRate, withRig } from './rig.ts';
-import { durationOf, faultsIn, insist, offer, type Outcome, type Stream } from './traffic.ts';
+import { durationOf, faultsIn, insist, offer, type Outcome, steady, type Stream } from './traffic.ts';
 import type { Workload } from './workload.ts';
 
 export interface ReplicasRun {
@@ -32,14 +32,14 @@ const minReadyMs = 1500;
 // A stopping gateway must go on serving until its balancer has noticed.
 const lingerMs = 2000;
 
-// The bounds keep a machine that is too slow for this from being buried.
-const steadyWork = (workload: Workload): Stream[] => [
-  { perSecond: 15, atMost: 150, next: () => workload.read() },
-  { perSecond: 15, atMost: 150, next: () => workload.write() },
-  { perSecond: 2, atMost: 20, next: () => workload.turn({ wait: true }) },
-  { perSecond: 2, atMost: 20, next: () => workload.turn({ wait: false }) },
-  { perSecond: 2, atMost: 20, next: () => workload.registration() },
-];
+const steadyWork = (workload: Workload): Stream[] =>
+  [
+    { perSecond: 15, next: () => workload.read() },
+    { perSecond: 15, next: () => workload.write() },
+    { perSecond: 2, next: () => workload.turn({ wait: true }) },
+    { perSecond: 2, next: () => workload.turn({ wait: false }) },
+    { perSecond: 2, next: () => workload.registration() },
+  ].map(steady);
 
 export async function runReplicas(run: ReplicasRun): Promise<Findings> {
   const postgres = await startPostgres();

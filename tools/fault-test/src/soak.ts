@@ -4,7 +4,7 @@ import { combine, type Findings, quantile } from './findings.ts';
 import { type Memory, spansOf, watchMemory } from './memory.ts';
 import { usualFaultRate, withRig } from './rig.ts';
 import { checkTables } from './tables.ts';
-import { durationOf, faultsIn, insist, offer } from './traffic.ts';
+import { durationOf, faultsIn, insist, offer, steady } from './traffic.ts';
 
 const merchants = 50;
 /** Between the second quarter of the run and the last. The first is left to caches and the compiler. */
@@ -33,25 +33,31 @@ export function judgeMemory(samples: Memory[]): Findings {
 export async function runSoak({ seed, minutes }: { seed: number; minutes: number }): Promise<Findings> {
   const database = await createEmbeddedDatabase();
   const conduct = { faultRate: usualFaultRate, delayMs: 20 };
-  return withRig({ seed, database, conduct, merchants }, async ({ workload, processes }) => {
-    const streams = [
-      { perSecond: 30, next: () => workload.read() },
-      { perSecond: 10, next: () => workload.write() },
-      { perSecond: 1, next: () => workload.turn({ wait: true }) },
-      { perSecond: 1, next: () => workload.newUser() },
-      { perSecond: 0.5, next: () => workload.registration() },
-      { perSecond: 0.5, next: () => workload.passingMerchant() },
-    ];
-    const memory = watchMemory(processes.all[0]!, minutes * 60);
-    const outcomes = await offer(streams, insist, memory);
-    const refusals = outcomes.flatMap((outcome) => outcome.refusals);
-    const figures = { jobs: outcomes.length, 'median ms': quantile(outcomes.map(durationOf), 0.5) };
-    const violations = [...faultsIn(outcomes), ...refusals.map(({ message }) => `A request got ${message}.`)];
-    const ledgers = await workload.check();
-    const tables = await checkTables(processes, database, {
-      merchants,
-      unknown: Number(ledgers.figures.unknown),
-    });
-    return combine({ violations, figures }, ledgers, judgeMemory(await memory), tables);
-  }).finally(() => database.remove());
+  return withRig(
+    { seed, database, conduct, merchants, writeTimeoutMs: 10_000 },
+    async ({ workload, processes }) => {
+      const streams = [
+        { perSecond: 30, next: () => workload.read() },
+        { perSecond: 10, next: () => workload.write() },
+        { perSecond: 1, next: () => workload.turn({ wait: true }) },
+        { perSecond: 1, next: () => workload.newUser() },
+        { perSecond: 0.5, next: () => workload.registration() },
+        { perSecond: 0.5, next: () => workload.passingMerchant() },
+      ].map(steady);
+      const memory = watchMemory(processes.all[0]!, minutes * 60);
+      const outcomes = await offer(streams, insist, memory);
+      const refusals = outcomes.flatMap((outcome) => outcome.refusals);
+      const figures = { jobs: outcomes.length, 'median ms': quantile(outcomes.map(durationOf), 0.5) };
+      const violations = [
+        ...faultsIn(outcomes),
+        ...refusals.map(({ message }) => `A request got ${message}.`),
+      ];
+      const ledgers = await workload.check();
+      const tables = await checkTables(processes, database, {
+        merchants,
+        unknown: Number(ledgers.figures.unknown),
+      });
+      return combine({ violations, figures }, ledgers, judgeMemory(await memory), tables);
+    },
+  ).finally(() => database.remove());
 }

@@ -19,6 +19,9 @@ export interface Stream {
   atMost?: number;
 }
 
+/** At most ten seconds' worth under way, so that a machine that is too slow for a run is not buried by it. */
+export const steady = (stream: Stream): Stream => ({ ...stream, atMost: stream.perSecond * 10 });
+
 export const durationOf = ({ startedAt, endedAt }: Outcome): number => endedAt - startedAt;
 export const faultsIn = (outcomes: Outcome[]): string[] => outcomes.flatMap(({ fault }) => fault ?? []);
 
