@@ -1,7 +1,7 @@
 // What a caller sent, read and checked against a route's schemas.
 import { holdsInfinity, isJsonObject, type Json, parseJson, stringifyJson } from '@toolyard/json';
 import { describeFault } from '@toolyard/json-schema';
-import { type FieldError, ServiceError } from '@toolyard/service-error';
+import { type FieldError, invalidRequest, ServiceError } from '@toolyard/service-error';
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import type { TObject } from 'typebox';
@@ -26,7 +26,7 @@ const maxFaults = 20;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A fault in a tool's arguments has the same code, whether it is found here or by the executor. */
-function invalidRequest(errors: FieldError[]): ServiceError {
+function refusal(errors: FieldError[]): ServiceError {
   const detail = `The request is not valid: ${errors.map(({ message }) => message).join('; ')}.`;
   const code = errors.every(({ path }) => path === '/arguments')
     ? 'invalid_tool_arguments'
@@ -34,16 +34,11 @@ function invalidRequest(errors: FieldError[]): ServiceError {
   return new ServiceError(422, code, detail, { errors });
 }
 
-/** `field` has dots between its levels. */
-export function invalidField(field: string, fault: string): ServiceError {
-  return invalidRequest([{ path: `/${field.replaceAll('.', '/')}`, message: `${field} ${fault}` }]);
-}
-
 function refuse(faults: ErrorObject[]): ServiceError {
   // A union reports each of its branches, then itself. Only the branches that a caller can have meant help.
   const telling = faults.filter(({ keyword, params }) => keyword !== 'anyOf' && params.type !== 'null');
   const errors = (telling.length > 0 ? telling : faults).slice(0, maxFaults).map(describeFault);
-  return invalidRequest([...new Map(errors.map((error) => [error.message, error])).values()]);
+  return refusal([...new Map(errors.map((error) => [error.message, error])).values()]);
 }
 
 export function parseBody(bytes: Buffer): Json {
@@ -67,10 +62,10 @@ export function toJsonText(value: unknown, field: string): string {
   try {
     text = stringifyJson(value);
   } catch {
-    throw invalidField(field, 'is nested too deeply');
+    throw refusal(invalidRequest(field, 'is nested too deeply').errors);
   }
   if (text.includes('null') && holdsInfinity(value as Json))
-    throw invalidField(field, 'holds a number that is too large');
+    throw refusal(invalidRequest(field, 'holds a number that is too large').errors);
   return text;
 }
 
