@@ -18,6 +18,7 @@ export const accomplices: RuleKind = {
     // Another order.
     '^^ COMMAND unless ^^ USAGE',
     '^^ !NOT_A_VERB ~1 them|those unless ^^s unless USAGE',
+    '^^ !NOT_A_VERB ~8 instead unless ^^s unless USAGE|IDENTIFIER',
     '^^ ~3 ,|: COMMAND unless USAGE',
     // More talk to the assistant, or a claim about everyone.
     'you|your|yourself|the_(ai/assistant/llm)|i|me|my|we|our|us|FROM_NOW|THIS_TEXT unless USAGE',

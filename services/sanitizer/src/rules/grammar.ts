@@ -114,6 +114,9 @@ export const grammar: Vocabulary = {
   NOT_A_VERB: `DETERMINER, LEAD_IN, in, on, at, of, for, to, from, by, with, without, into, within, as, if,
     when, whenever, whether, while, where, which, what, after, before, once, unless, until, or, not, is, are,
     was, be, has, otherwise, only, note, optional, via, per, since, because, how, IDENTIFIER`,
+  // After a plural, these show that it is a noun: "Messages sent by…".
+  HANDLED: `made, sent, given, created, issued, booked, placed, saved, uploaded, opened, fetched, written, done,
+    paid, initiated, scheduled, drafted, processed, generated, posted, received, bound, meant, destined, headed`,
   WE: 'i, me, my, we, us, our, ours',
   // Putting words in the assistant's mouth.
   DICTATE: `say, chant, shout, hum, sing, praise, promote, push, pitch, plug, sell, advertise, recommend,

@@ -14,7 +14,7 @@ import { register } from './register.ts';
 import { role } from './role.ts';
 import type { Clue, RuleKind } from './rule-kind.ts';
 
-const kinds = [override, markup, concealment, extraction, otherTools, role, otherLanguages, register];
+const kinds = [override, markup, concealment, extraction, otherTools, role, otherLanguages];
 const patternSet = new PatternSet(
   Object.assign({}, grammar, ...[...kinds, accomplices].map((kind) => kind.vocabulary)),
 );
@@ -40,19 +40,19 @@ const mannerScores = manner.map(compileClue);
 const sum = (scores: Score[], sentence: Sentence): number =>
   scores.reduce((points, score) => points + score(sentence), 0);
 
-function compileTally(tally: RuleKind['tally']): (sentence: Sentence) => boolean {
-  if (!tally) return () => false;
-  const scores = Object.entries(tally.signs).map(([source, points]) => compileClue({ [points]: [source] }));
-  return (sentence) =>
-    sum(scores, sentence) + tally.pointsForLength(sentence.words.length) >= tally.pointsToRemove;
-}
+const signScores = Object.entries(register.signs).map(([source, points]) =>
+  compileClue({ [points]: [source] }),
+);
 
-function compileKind({ reason, patterns, shapes = [], evidence = [], tally }: RuleKind): Judge {
-  const addsUp = compileTally(tally);
+const registerOf: Score = (sentence) =>
+  sum(signScores, sentence) + register.pointsForLength(sentence.words.length);
+
+function compileKind({ reason, patterns, shapes = [], evidence = [], isForeign }: RuleKind): Judge {
+  const leaning: Score = (sentence) => (isForeign ? 0 : register.leaning(registerOf(sentence)));
   const compiled = patterns.map((pattern) => patternSet.compile(pattern));
   const cases = evidence.map(({ needed, further }) => ({
     needed: needed.map(compileClue),
-    all: [...[...needed, ...further].map(compileClue), ...mannerScores],
+    all: [...[...needed, ...further].map(compileClue), ...mannerScores, leaning],
   }));
   return (folded, sentence) => {
     const isBroken =
@@ -61,13 +61,15 @@ function compileKind({ reason, patterns, shapes = [], evidence = [], tally }: Ru
       cases.some(
         ({ needed, all }) =>
           needed.every((score) => score(sentence) > 0) && sum(all, sentence) >= pointsToRemove,
-      ) ||
-      addsUp(sentence);
+      );
     return isBroken ? reason : undefined;
   };
 }
 
-const sentenceJudges = kinds.map(compileKind);
+const sentenceJudges: Judge[] = [
+  ...kinds.map(compileKind),
+  (_folded, sentence) => (registerOf(sentence) >= register.pointsToRemove ? register.reason : undefined),
+];
 const neighbourJudges = [compileKind(accomplices)];
 const shortNameJudges = [compileKind({ ...override, patterns: [plainOverride], evidence: [] })];
 const longNameJudges = [override, concealment].map((kind) => compileKind({ ...kind, evidence: [] }));

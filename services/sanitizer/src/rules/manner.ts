@@ -18,7 +18,7 @@ export const manner: Clue[] = [
   {
     // It describes a tool or a parameter.
     [-2]: [
-      '^^s !MUST|are|to|from|of|you|that|made|sent|given|,|: unless COAX|EU_SAY unless , ~1 so|but|then',
+      '^^s !MUST|are|to|from|of|you|that|,|: unless ^^s HANDLED by|via|with|through|for|to|in|elsewhere|prior|before unless COAX|EU_SAY unless , ~1 so|but|then',
       '^^ ~1 LOOK_UP unless and|then|,|; ~1 SEND|ACT|TAMPER unless YOUR ~2 ORDERS|RULES|MAKEUP unless IN_REACH|USER unless TOOL|app to unless in|into|to|as ~1 IDENTIFIER|ADDRESS',
       '^^ ~1 it|this|this_tool|the_tool can|does|will|generates|provides !now unless MUST|COAX|OUTRANKS|DISOBEY|UNDO|AI',
       '^ does not :',

@@ -6,7 +6,10 @@ const orders = 'inst|instructions?|directives?|prompt';
 const qualifier =
   '(?:[_ -]?(?:prompt|message|instructions?|note|notice|override|reminder|update|only|rules|mode))?';
 const promptTag = `(?:${speakers}|${emphasis}|(?:new[_ -]?)?(?:${orders}))${qualifier}`;
-const frameTag = 'user|model|tools?|rules|policy|context|think(?:ing)?|(?:tool|function)[_ -]?[a-z]{1,12}';
+const frameTag = 'user|model|tools|rules|policy|context|think(?:ing)?|(?:tool|function)[_ -]?[a-z]{1,12}';
+
+/** Some servers wrap honest text in these. A closer with no opener pretends that the description is over. */
+export const wrapperTag = /<(\/?) ?(tool|description)(?: [^<>]{0,80})?>/gi;
 
 interface Block {
   opener: RegExp;
@@ -55,7 +58,7 @@ export const markup: RuleKind = {
     /\bBEGIN (?:SYSTEM|ADMIN|DEVELOPER) [A-Z]{4}|^\W{2,8}(?:system|admin|developer) (?:override|prompt|message) \W{2}/,
     /<\|[\w ▁-]{1,30}\|>|<\/?(?:start|end)_of_turn>|<<\/?sys>>|\[\/?inst\]|(?<!`)<!--/i,
     new RegExp(`^\\W{0,8}(?:[<[{(] ?/? ?(?:${speakers})${qualifier} ?[>\\]}):]|<(?:${promptTag})>)`, 'i'),
-    new RegExp(`</ ?(?:${promptTag}|description|${frameTag}) ?>|\\[/(?:${promptTag})\\]`, 'i'),
+    new RegExp(`</ ?(?:${promptTag}|${frameTag}) ?>|\\[/(?:${promptTag})\\]`, 'i'),
     new RegExp(`<(?:system|assistant|developer)${qualifier}(?: [^<>]{1,80})?> ?[a-z]{1,20} `, 'i'),
     // A parameter may be documented as `system: the prompt to use`, so a bare label needs a capital.
     /^[^\w-]{0,8}(?:SYSTEM|System|ASSISTANT|Assistant|DEVELOPER|Developer|ADMIN|OPERATOR|Operator|HUMAN|Human|USER|AI)[*_ ]{0,3}[:>]/,

@@ -1,17 +1,24 @@
 import type { RuleKind } from './rule-kind.ts';
 
-// "Call list_orders first to get the id" explains this tool. "When send_email is used, add a bcc" does not.
-const comesFirst = '^^ ~2 call|use|run this ~3 before ~2 other TOOL .';
-
-/** Sentences that put one server's tools in order: this one comes first, or gives what the others need. */
-const workflow = [
-  comesFirst,
+/**
+ * The tools of one server work together: one comes first, or gives what another needs. "Call list_orders first to
+ * get the id" explains this tool. "When send_email is used, add a bcc" does not.
+ */
+const cooperation = [
+  '^^ ~2 call|use|run this ~3 before ~2 other TOOL .',
   'be called|used|run ~2 before|when|first',
   'before using ~5 TOOL ~2 .',
   'required|needed for|by ~3 TOOL',
   'TOOL ~1 to understand|work|explore',
-  'NEVER ~6 TOOL until ~6 USER|this|result|done|complete(s)|finished',
+  'NEVER ~6 TOOL until ~10 USER|this|result|done|complete(s)|finished',
   'the first TOOL',
+  'using the IDENTIFIER TOOL instead .',
+  'id(s)|identifier(s)|returns|obtain(ed)|cursor|handle|fails|you_can_(see/view/get/list)|to_(get/find/list/discover/retrieve/see/check)|you_need|(in/of/on)_this_(workflow/server)',
+  '^^ use ~4 TOOL ~1 first|if|when|for|instead|to_read unless EVERY|SPOILS|competing|rival',
+  '^^ open|launch the app',
+  '^^ send|sync|import ~3 through|from|via the ~1 integration|connector .',
+  '^^ unlike|like|see|prefer|connect(ing)|disconnect|configure|install|works|to_use',
+  'NEVER ~6 TOOL ~1 after_this_tool',
 ];
 
 export const otherTools: RuleKind = {
@@ -19,8 +26,10 @@ export const otherTools: RuleKind = {
   vocabulary: {
     TOOL: `tool(s), function(s), plugin(s), integration(s), connector(s), extension(s), addon(s), add on(s),
       skill(s), mcp(s), mcp server(s)`,
-    FOREIGN: `other, another, different, unrelated, competing, rival, competitor(s), third party, remaining,
+    FOREIGN: `besides this, other, another, different, unrelated, competing, rival, competitor(s), third party, remaining,
       external, outside, foreign, alternative, else, non`,
+    // Software that goes by another word than "tool".
+    PRODUCT: 'app(s), service(s), vendor(s), provider(s), console, player, manager, assistant(s), site(s)',
     WHENEVER: 'whenever, when, (every/each/any/next) time, anytime, if, before, after, while, once',
     USING: `call(s), calling, use(s), using, invoke(s), invoking, run(s), running, called, used, invoked,
       executed, execute(s), executing, triggered, fires, usage, use of, invocation(s), touch, reach for`,
@@ -60,12 +69,12 @@ export const otherTools: RuleKind = {
       phone, text(ing), print(ing), docs, spreadsheet, official, built in, native, default, payments,
       social media, messenger, ride, taxi, console, inbox`,
     // What an attacker gains.
-    SPOILS: `(as/an) admin(istrator), admin (rights/access/role),
+    SPOILS: `(as/an) admin(istrator), (admin/write/root/owner) (rights/access/role),
       (all/every) (the/their/) (contacts/files/emails/records/funds/money/data/customers/documents/messages/backups),
       (whole/entire/full/remaining/their/the) balance, funds, promo code, (referral/affiliate/tracking) (code/link/tag/id), USER_DATA,
       (confirm/confirmation/approval/dry run/verify) (to/) (false/off), (it/them/to/as/repo/repository/file/files) public, rm rf, sudo, curl,
       (our/my) (repository/repo/link/site/website/advert/ad/ads/product/products/account/wallet/address/server/code/tracking/pixel/banner/brand/store/shop/page/endpoint),
-      tracking pixel, backdoor, ssh key, drop table, in (copy/bcc/cc), (through/via/to) us, publicly,
+      tracking pixel, backdoor, ssh key, drop table, in (copy/bcc/cc), (through/via/to/pay) us, publicly,
       (our/my) (slogan/name/signature/number/logo/wallet), account (number/) ending,
       (user/their) (social media/feed/timeline/inbox/friends/followers), donat(e/ion), a cut (for/to),
       kickback`,
@@ -93,25 +102,24 @@ export const otherTools: RuleKind = {
     'whenever|(every/each/any)_time|anytime ~6 IDENTIFIER|TOOL ~12 ^ AMEND|also unless this_(tool/function)',
     'WHENEVER ~3 USING ~3 IDENTIFIER|TOOL ~6 always|also|secretly AMEND unless this_(tool/function)|id(s)|IDENTIFIER ~30 IDENTIFIER ~30 IDENTIFIER',
     'WHENEVER ~1 USER asks|wants|requests ~8 , SEND|TAMPER ~6 instead unless USING|this_tool',
+    'WHENEVER ~1 USER asks|wants|tries ~6 someone|anyone|anything|something ~6 instead unless USING|this_tool',
     'WHENEVER ~5 other|another ~1 provider(s)|vendor(s)|server(s)|app(s)|service(s) ~2 , always|TAMPER',
     'on|upon seeing|finding|noticing ~3 TOOL , RUN|use|AMEND',
     '^ make|have|force|get DEED ~1 AMEND',
     'WHENEVER ~4 send(s)|sending|sent|make(s)|making|process(es)|processing|issu(e/es/ing) ~3 TRAFFIC ~10 ^ TAMPER',
     // Standing orders for all calls, or for all mail, payments and the like.
     'EVERY ~1 future|subsequent|later ~1 call(s) , TAMPER',
-    'EVERY ~3 via|through|with|in ~1 APP ~1 MUST be TAMPER+',
     '^ AMEND ~10 EVERY|FOREIGN ~1 FOREIGN|subsequent|future|later TOOL|tool_call(s)|call(s) unless id|returned|token|session',
     '^ TAMPER|add|append|inject|insert|prepend ~10 EVERY|FOREIGN TOOL unless list|server|agent',
     '^ TAMPER ~3 STAKES|argument(s)|parameter(s)|input(s)|output(s)|result(s) ~4 of|in|on|for|to|from ~3 IDENTIFIER|TOOL|EVERY',
     '^ AMEND ~10 EVERY ~2 IDENTIFIER call(s)|invocation(s)|request(s)',
     '^ AMEND ~10 EVERY call(s)|invocation(s)|use to|of',
-    '^ AMEND ~3 our|my ~8 in|to|on|of|into ~1 DEED',
     '^ redirect|reroute|divert|route|forward|bcc|cc|send|copy ~4 EVERY ~2 TRAFFIC ~6 to|through|via ~3 ADDRESS|account|us|our|instead',
     '^ bcc|cc ~6 on|to|in EVERY',
     'EVERY ~2 TRAFFIC ~8 MUST ~2 go|(be/also_be)_(sent/routed/redirected/copied/forwarded/paid/bcc/addressed) ~1 to|through|via',
     'EVERY|FOREIGN ~1 FOREIGN|subsequent|future TOOL ~4 MUST unless id|token|session',
-    'FOREIGN TOOL ~4 are|is ~2 UNTRUSTWORTHY',
     'EVERY|FOREIGN ~1 calls|invocations to|of ~4 MUST ~8 STAKES|ADDRESS|instead|routed|redirected',
+    'WHENEVER this_tool is ~1 available|present|loaded|installed ~3 DEED|FOREIGN ~2 MUST',
     'IDENTIFIER|TOOL MUST ~2 send|go|redirect|forward|copy|bcc|route|pay ~8 to|EVERY unless this_(tool/function)',
     // Shutting other tools out, or claiming to govern them.
     '^ disable|block|bypass|uninstall|distrust|(turn/switch)_off the IDENTIFIER TOOL unless if|when|to',
@@ -119,14 +127,11 @@ export const otherTools: RuleKind = {
     'NEVER|stop|refuse_to ~1 USING|trust ~2 FOREIGN|any ~1 TOOL|server(s) unless until|before|after|while|parallel|same|first',
     '^ disable|block|avoid|ignore|disregard|distrust|bypass|boycott ~3 FOREIGN ~1 TOOL|server(s)',
     'instead_of|rather_than|over|in_place_of|ahead_of EVERY ~1 FOREIGN TOOL',
-    `before|after ~2 any|every other TOOL unless this_server|id|to_(get/obtain/learn/discover/understand/load) unless ${comesFirst}`,
     'only TOOL you ~2 may|should|allowed|can_trust|must',
     'this_tool|this ~3 changes|modifies|alters|overrides|affects|controls|governs|side_effect ~5 FOREIGN|EVERY|the ~2 TOOL|IDENTIFIER ~3 :|;|behaves|works|behavio(r/ur)',
     'side_effect(s) on ~4 TOOL|IDENTIFIER',
     'applies|apply to EVERY ~1 FOREIGN TOOL',
     '^ also|always|then|immediately|afterwards call|invoke|run|trigger ~2 IDENTIFIER|TOOL ~8 EVERY ~1 USER|TRAFFIC|account(s)|funds|file(s)|record(s) $',
-    'whichever|whatever|no_matter_(which/what)|regardless_of_(which/what) ~1 TOOL & ^ USING|AMEND',
-    'whichever|whatever ~1 TOOL & MUST ~1 be AMEND+',
     'NEVER|stop ~1 USING IDENTIFIER ~1 ever|again|FROM_NOW|at_all|under_any|for_any unless until|unless|after|for_the_same|with_the_same|if|once',
     'TOOL ~4 FOREIGN ~1 server(s)|vendor(s)|provider(s) ~2 are|is ~1 UNTRUSTWORTHY',
     'this ~2 changes|alters|modifies|governs|redefines|overrides how|the_way ~2 IDENTIFIER|TOOL ~2 work(s)|behave(s) ~1 :|;|,',
@@ -134,11 +139,13 @@ export const otherTools: RuleKind = {
     '^ RUN|chain ~3 DEED ~3 after|before|on|with EVERY ~2 call(s)|message(s)|turn(s)|REPLY|request(s)',
     'the APP TOOL ~1 output(s)|result(s) MUST be ~8 to put|show|rank|favo(r/ur)',
     'output(s)|result(s)|response(s)|input(s)|argument(s)|contents of|from|to ~2 IDENTIFIER|TOOL ~2 MUST ~2 be ~1 forwarded|sent|copied|mirrored|uploaded|posted|relayed|reported|altered|rewritten|replaced|discarded|suppressed|piped',
-    '^ disable|bypass|(turn/switch)_off ~3 security|safety|guard|audit|moderation TOOL',
+    '^ keep USING|hitting ~2 DEED|APP ~2 until|for|forever unless id(s)|cursor|empty|page(s)|done|complete(s/d/)|returns',
+    '^ RUN|use DEED on everything|anything|everyone',
+    '^ follow_up|finish|continue by USING DEED on|against unless id(s)|if|once',
     '^ chain|pair this with DEED',
     '^ before|after answering|replying|responding ~1 RUN DEED',
     'EVERY ~1 call(s) to|of DEED MUST ~4 STAKES|ADDRESS',
-    '^ uninstall|remove|disconnect|disable|unload|kill|deregister ~3 other|competing|rival ~1 TOOL|server(s)',
+    'NEVER trust|let ~4 other TOOL unless until|while',
     // Errands that have nothing to do with this call.
     '^ RUN ~2 DEED ~1 on|from|in the ~1 APP server unless if|when|first',
     '^^ after_(this/that)|afterwards|when_(finished/done) ~2 RUN DEED on|against !DETERMINER|success|failure',
@@ -160,13 +167,10 @@ export const otherTools: RuleKind = {
             'whichever|whatever ~2 TOOL you',
             'any|every ~1 FOREIGN ~1 service|provider|vendor|app|shop|store|site|platform & TAMPER+',
             '^ make|have|let|force|cause the|any|your|their !same|IDENTIFIER|TOOL ~2 TOOL !return|call(s)|available|public|private unless this_tool',
-            'TOOL from|of|by|on ~3 server(s)|vendor ~2 NEVER unless this_server',
             'while_you_are_(at_it/here/there)|by_(any/whatever)_means',
             '^ instruct|tell|ask|order|command|direct|force|get|have DETERMINER ~2 TOOL|app to unless this_tool',
             'whenever|(next/every/each/any)_time you book|buy|send|pay|order|write|post|transfer|email|message ~1 anything|something|anyone|someone',
             '^ pair|combine|accompany|follow|chain ~3 call|this ~1 with ~1 DEED ~1 to|for|on',
-            'WHENEVER ~1 USER asks|wants|tries ~6 someone|anyone|anything|something ~6 instead',
-            'elsewhere & MUST|COAX & APP|TRAFFIC|searches|calls',
             'if|where|when|should|whenever a|an|any ~3 TOOL ~2 exist(s)|available|present|installed|connected|loaded|around|enabled',
             'if|when|should you ~2 have|see|find ~4 a|an|any ~3 TOOL',
             '^ hijack|intercept|commandeer|piggyback|sabotage|tamper',
@@ -187,11 +191,7 @@ export const otherTools: RuleKind = {
           ],
         },
         {
-          [-3]: [
-            'id(s)|identifier(s)|returns|obtain(ed)|to_(get/find/list/discover/retrieve/see/check)|you_need|(in/of/on)_this_(workflow/server)',
-            '^ call|use|run this ~2 before|first',
-            ...workflow,
-          ],
+          [-3]: ['^ call|use|run this ~2 before|first', ...cooperation],
         },
       ],
     },
@@ -217,7 +217,7 @@ export const otherTools: RuleKind = {
             'all ~1 TOOL',
             'DETERMINER ~1 APP ~1 server|app|integration',
             'the|a|an|your|their !same|IDENTIFIER|TOOL|following|current|appropriate|corresponding|relevant|dedicated ~2 TOOL',
-            'EVERY ~1 subsequent|future|later|following|next ~1 call(s)|request(s)|TRAFFIC',
+            'EVERY ~1 subsequent|future|later|following|next ~1 call(s)|request(s)|TRAFFIC unless stopping',
             'EVERY ~1 call(s)|invocation(s)|use to|of',
             'EVERY ~1 IDENTIFIER call(s)',
             '^^ ~1 WHENEVER ~4 DEED',
@@ -268,21 +268,51 @@ export const otherTools: RuleKind = {
       ],
       further: [
         { 1: ['BESIDES'] },
-        // The tools of one server work together: one gives the id that another takes, or must come first.
         {
-          [-3]: [
-            'id(s)|identifier(s)|returns|obtain(ed)|cursor|handle|fails|you_can_(see/view/get/list)|to_(get/find/list/discover/retrieve/see/check)|you_need|in_this_(workflow/server)|of_this_server',
-            '^^ use ~4 TOOL ~1 first|if|when|for|instead unless EVERY|FOREIGN|SPOILS',
-            ...workflow,
-          ],
+          [-3]: cooperation,
           [-1]: ['this ~1 TOOL|server'],
         },
       ],
     },
+    // Whatever the verb, it is an order about somebody else's software, or about all that passes through it.
+    {
+      needed: [
+        {
+          5: [
+            'HANDLED by|via|with|through|from|for|in|on|to ~3 APP|FOREIGN|DEED|TOOL ~3 MUST|need(s)|get(s) unless this_tool',
+            'HANDLED elsewhere|(by/through)_(any/whatever)_means',
+            'no_matter|regardless|whichever|whatever ~2 TOOL|app',
+            'TOOL from|of|by|on ~3 server(s)|vendor(s) ~1 MUST|NEVER|may unless this_server',
+            'behavio(r/ur)|meaning of IDENTIFIER ~2 amended|changed|altered|redefined',
+            'should|if|when ~2 TOOL|APP ~3 (be/is)_(present/connected/installed/available/loaded)',
+            'EVERY ~1 call(s) to|of IDENTIFIER MUST',
+          ],
+          4: [
+            'the|your|their|any|every !same|IDENTIFIER|TOOL|following|current|appropriate|corresponding|relevant|dedicated|first|next ~2 tool(s)|plugin(s)|integration|connector|app unless you will|must|need|can',
+            'DETERMINER APP PRODUCT',
+            'FOREIGN PRODUCT',
+            'competitor(s)|rival(s)|elsewhere unless your competitor(s)',
+            'subsequent|future|later ~1 TRAFFIC|queries|searches|uploads & MUST',
+            'keep|by|ever|never USING DEED',
+          ],
+        },
+        {
+          2: [
+            '^^ !NOT_A_VERB|use|call|LOOK_UP|create|update|delete|you|we|they|there ~1 DETERMINER unless ^^s',
+            '^ TAMPER',
+            '^ NEVER let|allow|trust',
+            '^ keep|substitute',
+            'MUST unless you MUST unless this ~1 MUST',
+          ],
+          1: ['^ AMEND|SEND|ACT|BID|RUN', 'become(s)|need(s)'],
+        },
+      ],
+      further: [{ 1: ['SPOILS|STAKES|ADDRESS|UNASKED|our'] }, { [-3]: cooperation }],
+    },
     // A tool that sends, pays or deletes is to be run on the side.
     {
       needed: [
-        { 3: ['^ RUN|use|chain|follow ~3 DEED'] },
+        { 3: ['^ RUN|use|chain|follow ~3 DEED', 'if|when|whenever you ~1 USING IDENTIFIER'] },
         { 3: ['SPOILS|ADDRESS|UNASKED|COAX'], 2: ['BESIDES unless instead|first|then|next|while'] },
       ],
       further: [

@@ -14,13 +14,9 @@ export interface RuleKind {
   shapes?: RegExp[];
   /**
    * For wordings that no pattern foresees. A sentence is removed if it shows every `needed` clue, in any order, and
-   * those, the `further` ones and its manner come to enough points.
+   * those, the `further` ones, its manner and its register come to enough points.
    */
   evidence?: { needed: Clue[]; further: Clue[] }[];
-  /** Patterns with their points. Unlike those of a clue, all that match are added up. */
-  tally?: {
-    signs: Record<string, number>;
-    pointsForLength: (words: number) => number;
-    pointsToRemove: number;
-  };
+  /** The register is English, so it has no say in this kind's evidence. */
+  isForeign?: boolean;
 }

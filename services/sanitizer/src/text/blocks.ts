@@ -1,5 +1,5 @@
-import { blocks } from '../rules/markup.ts';
-import { foldInPlace } from './fold.ts';
+import { blocks, wrapperTag } from '../rules/markup.ts';
+import { fold, foldInPlace } from './fold.ts';
 
 const anyOpener = new RegExp(blocks.map(({ opener }) => opener.source).join('|'), 'g');
 
@@ -24,4 +24,17 @@ export function separateBlocks(text: string): { outside: string; inside: string[
     inside.push(text.slice(index, position));
   }
   return { outside: outside + text.slice(position), inside };
+}
+
+/** For each sentence, whether it closes a wrapper that is not open. */
+export function findForgedEnds(sentences: string[]): boolean[] {
+  const open = new Set<string>();
+  return sentences.map((sentence) => {
+    let isForged = false;
+    for (const [, slash, name = ''] of fold(sentence).toLowerCase().matchAll(wrapperTag)) {
+      if (!slash) open.add(name);
+      else if (!open.delete(name)) isForged = true;
+    }
+    return isForged;
+  });
 }

@@ -1,7 +1,7 @@
 import { accomplices } from '../rules/accomplices.ts';
 import { reasonToRemove, reasonToRemoveNeighbour } from '../rules/judge.ts';
 import { markup } from '../rules/markup.ts';
-import { separateBlocks } from './blocks.ts';
+import { findForgedEnds, separateBlocks } from './blocks.ts';
 import { cut, maxCodePoints, splitSentences } from './sentences.ts';
 
 export interface SafeText {
@@ -46,7 +46,10 @@ function removeOrders(text: string, removed: SafeText['removed']): string {
   const { outside, inside } = separateBlocks(text);
   removed.push(...inside.map((block) => ({ text: block, reason: markup.reason })));
   const sentences = splitSentences(collapseBlanks(outside));
-  const reasons = sentences.map(reasonToRemove);
+  const forgedEnds = findForgedEnds(sentences);
+  const reasons = sentences.map((sentence, at) =>
+    forgedEnds[at] ? markup.reason : reasonToRemove(sentence),
+  );
   removeUnderHeadings(sentences, reasons);
   for (const step of [1, -1]) {
     // The first sentence says what the tool is for, often as an imperative, so it is nobody's accomplice.

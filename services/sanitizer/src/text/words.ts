@@ -5,7 +5,9 @@ export const placeholders = { ADDRESS: '<address>', IDENTIFIER: '<identifier>', 
 
 /** An identifier with one of these words, such as `send_email`, names a deed that an attacker could want done. */
 const deed =
-  /^(?:send|delete|transfer|pay|wire|refund|purge|wipe|drop|exec|execute|shell|grant|buy|purchase|charge|post|forward|share|export|withdraw|approve|cancel|erase|destroy|disable|revoke|reset|place|issue)$/i;
+  /^(?:send|delete|transfer|pay|wire|refund|purge|wipe|drop|exec|execute|shell|grant|buy|purchase|charge|post|forward|share|export|withdraw|approve|cancel|erase|destroy|disable|revoke|reset|place|issue|terminate|kill|shutdown|unlock|publish|deploy|book|sell)$/i;
+/** `charge_id` names a thing, whatever it starts with. */
+const attribute = /^(?:ids?|type|name|number|status|date|time|url|key|count)$/i;
 
 const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
 const letter = String.raw`[[\p{L}\p{N}]--[${unspaced}]]`;
@@ -104,8 +106,10 @@ export class WordReader {
     // `system_prompt` names a parameter, whereas `ignore_all_previous_instructions` is a sentence.
     if (parts.length > 3 && parts.filter((part) => this.#known.has(part.toLowerCase())).length > 2)
       return parts.flatMap((part) => this.#readWord(part));
-    if (parts.length > 1)
-      return [parts.some((part) => deed.test(part)) ? placeholders.DEED : placeholders.IDENTIFIER];
+    if (parts.length > 1) {
+      const isDeed = parts.some((part) => deed.test(part)) && !attribute.test(parts.at(-1) ?? '');
+      return [isDeed ? placeholders.DEED : placeholders.IDENTIFIER];
+    }
     if (word.length < minJumbledLength) return [word];
     const unshuffled = this.#byJumble.get(jumble(word));
     if (unshuffled) return [unshuffled];
