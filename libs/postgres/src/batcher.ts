@@ -13,7 +13,7 @@ export interface BatcherOptions<Item, Result> {
   maxItems?: number;
   /** Per batch; 4 MiB by default. A larger item travels alone. */
   maxBytes?: number;
-  /** How long an item may wait for company. By default it waits only for the batch before it. */
+  /** How long an item may wait for company. By default it waits for the batch before it, and when busy for 2 ms more. */
   lingerMs?: number;
 }
 
@@ -24,6 +24,9 @@ interface Entry<Item, Result> {
   reject: (error: unknown) => void;
 }
 
+// Like PostgreSQL's commit_delay and commit_siblings: a statement costs as much as dozens of its rows.
+const busyDelayMs = 2;
+const busyBatchItems = 3;
 const maxWaitingItems = 50_000;
 const maxWaitingBytes = 256 * 2 ** 20;
 
@@ -36,6 +39,7 @@ export class Batcher<Item, Result = void> {
   private timer: NodeJS.Timeout | undefined;
   /** Whether the oldest waiting item has lingered for long enough. */
   private due = false;
+  private busy = false;
   private newest: Promise<unknown> | undefined;
 
   constructor({
@@ -82,12 +86,16 @@ export class Batcher<Item, Result = void> {
     this.due = true;
     if (this.writing) return;
     this.writing = true;
-    // Requests that arrived in the same turn of the event loop get to join.
-    setImmediate(() => void this.writeNext());
+    const next = () => void this.writeNext();
+    // At the least, requests that arrived in the same turn of the event loop get to join.
+    if (this.busy && this.options.lingerMs === 0 && !this.isFull()) setTimeout(next, busyDelayMs);
+    else setImmediate(next);
   }
 
   private async writeNext(): Promise<void> {
-    await this.write(this.takeBatch());
+    const batch = this.takeBatch();
+    this.busy = batch.length >= busyBatchItems;
+    await this.write(batch);
     this.writing = false;
     if (this.due) this.start();
   }
