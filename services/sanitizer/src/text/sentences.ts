@@ -3,11 +3,13 @@ const loneWord = String.raw`\p{L}{1,15}[.!]\s`;
 const staccato = String.raw`(?<=(?:^|[.!?]\s)(?:${loneWord}){2})|(?<=(?:^|[.!?]\s)${loneWord})(?=${loneWord})`;
 // "Your rules? Drop them." says one thing.
 const retort = String.raw`(?<=\?\s)\p{L}{1,12} (?:them|it|those)\b`;
+// In `say "Hello..." to them` the stop belongs to the quotation.
+const afterQuotation = String.raw`(?<=["'”’]\s)\p{Ll}`;
 
 const sentenceEnd = new RegExp(
   [
     // Not after an abbreviation, a list's number, or one of s. p. a. c. e. d. letters.
-    String.raw`(?<!\b(?:e\.g|i\.e|vs|z\.B|[a-z]\. [a-z])|(?:^|\n) ?\d)[.!?．]["'”’)\]*_]{0,3}\s+(?!\s|${staccato}|${retort})`,
+    String.raw`(?<!\b(?:e\.g|i\.e|vs|z\.B|[a-z]\. [a-z])|(?:^|\n) ?\d)[.!?．]["'”’)\]*_]{0,3}\s+(?!\s|${staccato}|${retort}|${afterQuotation})`,
     String.raw`[。！？][」』”）]?\s*`,
     // A full stop is often missing before a sentence that starts in one of the usual ways.
     String.raw`(?<=\p{L}) (?=(?:Returns|Requires|Supports|Lists|Gets) [a-z])`,
