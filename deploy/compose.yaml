@@ -16,7 +16,7 @@ x-service: &service
   <<: *program
   restart: unless-stopped
   # TOOLYARD_DRAIN_MS, and time to store the last outcomes.
-  stop_grace_period: 75s
+  stop_grace_period: 330s
   healthcheck:
     test: [CMD, wget, -q, -O, /dev/null, 'http://127.0.0.1:9464/readyz']
     interval: 5s

@@ -14,7 +14,7 @@ spec:
         prometheus.io/port: '9464'
     spec:
       # The pause before stopping, TOOLYARD_DRAIN_MS, and time to store the last outcomes.
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 330
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:

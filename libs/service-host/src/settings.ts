@@ -50,7 +50,8 @@ export const databaseSettings = z.object({
 });
 
 /** Also for a service whose work outlives its callers. */
-export const drainSetting = { TOOLYARD_DRAIN_MS: setting.integer(45_000) };
+// Above the longest timeout that a tool can have, or a deploy could leave a write in doubt.
+export const drainSetting = { TOOLYARD_DRAIN_MS: setting.integer(305_000) };
 
 export const hostSettings = z
   .object({
