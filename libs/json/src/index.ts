@@ -9,7 +9,6 @@ export interface JsonObject {
 // strings. The mark is random and never leaves this module, so no input can imitate it.
 const mark = `#${crypto.getRandomValues(new Uint32Array(4)).join('-')}#`;
 const markedInteger = new RegExp(`"${mark}(-?\\d+)"`, 'g');
-const longNumber = /(?:^|[:,[])\s*-?\d{16}/;
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 // BigInt takes more than linear time to read or write digits, and no id is nearly this long.
 const maxIntegerDigits = 1000;
@@ -32,7 +31,7 @@ function reviveInteger(_key: string, value: unknown): unknown {
 export function parseJson(text: string): Json {
   // Parsing first also proves that every string ends, which keeps the scan below linear.
   const value = JSON.parse(text) as Json;
-  if (!longNumber.test(text)) return value;
+  if (!holdsNumberFrom(2 ** 53, value)) return value;
   const marked = text.replace(stringOrNumber, markIfUnsafe);
   return marked === text ? value : (JSON.parse(marked, reviveInteger) as Json);
 }
@@ -71,11 +70,16 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** A number such as 1e999 reads as Infinity, which would pass as a number and then be written as null. */
 export function holdsInfinity(root: Json): boolean {
+  return holdsNumberFrom(Infinity, root);
+}
+
+function holdsNumberFrom(magnitude: number, root: Json): boolean {
   const pending = [root];
-  for (const value of pending) {
-    if (value === Infinity || value === -Infinity) return true;
-    if (typeof value === 'object' && value !== null)
-      for (const member of Object.values(value)) pending.push(member);
+  for (let value = pending.pop(); value !== undefined; value = pending.pop()) {
+    if (typeof value === 'number' && Math.abs(value) >= magnitude) return true;
+    if (typeof value !== 'object' || value === null) continue;
+    for (const member of Array.isArray(value) ? value : Object.values(value))
+      if (member && typeof member !== 'string') pending.push(member);
   }
   return false;
 }

@@ -64,7 +64,7 @@ export function toJsonText(value: unknown, field: string): string {
   } catch {
     throw refusal(invalidRequest(field, 'is nested too deeply').errors);
   }
-  if (text.includes('null') && holdsInfinity(value as Json))
+  if (holdsInfinity(value as Json))
     throw refusal(invalidRequest(field, 'holds a number that is too large').errors);
   return text;
 }
