@@ -49,8 +49,7 @@ export const databaseSettings = z.object({
   TOOLYARD_DATA_DIR: z.string().default('./.toolyard'),
 });
 
-/** Also for a service whose work outlives its callers. */
-// Above the longest timeout that a tool can have, or a deploy could leave a write in doubt.
+/** Above the longest timeout that a tool can have, or a deploy could leave a write in doubt. */
 export const drainSetting = { TOOLYARD_DRAIN_MS: setting.integer(305_000) };
 
 export const hostSettings = z
