@@ -6,6 +6,6 @@ const { db } = await openDatabase({ directory: String(process.argv[2]) }, pino({
 await db.raw('create table if not exists receipts (id serial primary key)');
 await Promise.all(
   Array.from({ length: 8 }, async () => {
-    for (;;) console.log((await db('receipts').insert({}).returning('id'))[0].id);
+    for (;;) console.log(String((await db('receipts').insert({}).returning('id'))[0].id));
   }),
 );

@@ -52,7 +52,9 @@ export async function lists(rig: Rig): Promise<void> {
     const contenders = partners.map((partner) => ({
       name: route,
       pids: [],
-      call: async () => void (await send(partner.request(route), '"data":[')),
+      async call() {
+        await send(partner.request(route), '"data":[');
+      },
     }));
     const [small, large] = (await compare(contenders, { inFlight: 1, seconds: 0.2 }, 3)).map(
       ({ medianMs }) => medianMs,

@@ -24,9 +24,9 @@ async function timeFirstToken(request: Request, order: number): Promise<number> 
 function asking(ask: (order: number, body: object) => Request, stream: boolean): Contender['call'] {
   return async (order) => {
     const request = ask(order, { message: question(order), stream });
-    return stream
-      ? timeFirstToken(request, order)
-      : void (await send(request, `"reply":"${answerFor(order)}"`));
+    if (stream) return timeFirstToken(request, order);
+    await send(request, `"reply":"${answerFor(order)}"`);
+    return undefined;
   };
 }
 
