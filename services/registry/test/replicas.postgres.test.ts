@@ -19,6 +19,8 @@ afterAll(async () => {
 it("announces a peer's change that commits after a later one, and each change once", async () => {
   const { partner_id } = await one.partnerWithServer();
   const heard = await two.watch();
+  // The partner's own creation may be announced too.
+  const refs = () => heard.flatMap(({ tenant_ref }) => tenant_ref ?? []);
   const late = await one.platform.db.transaction();
   await late('registry.changes').insert({
     id: newId(),
@@ -26,10 +28,10 @@ it("announces a peer's change that commits after a later one, and each change on
   });
   await two.tenants.putTenant({ partner_id, tenant_ref: 'own', builtins: {} });
   await one.tenants.putTenant({ partner_id, tenant_ref: 'prompt', builtins: {} });
-  await until(() => heard.length === 2);
+  await until(() => refs().length === 2);
   await late.commit();
-  await until(() => heard.length === 3);
-  expect(heard.map(({ tenant_ref }) => tenant_ref)).toEqual(['own', 'prompt', 'late']);
+  await until(() => refs().length === 3);
+  expect(refs()).toEqual(['own', 'prompt', 'late']);
 });
 
 it('lets a poller skip no event that commits late', async () => {
