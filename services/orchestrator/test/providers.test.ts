@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { callThenReport, type ModelScript } from '@toolyard/testing/model-server';
 import { readTool } from '@toolyard/testing/tool-server';
+import { until } from '@toolyard/testing/until';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { cart, openShop, order, useWorld } from './world.ts';
+import { cart, gate, openShop, order, useWorld } from './world.ts';
 
 let current = { TOOLYARD_MODEL: 'openai:gpt-5' };
 const world = useWorld({ ...current, TOOLYARD_MODEL_TIMEOUT_MS: '2000', TOOLYARD_MODEL_ATTEMPTS: '2' });
@@ -155,6 +156,18 @@ describe.each(providers)('$model', ({ model, showsImages, cacheMarks, busy, brok
     expect(server.calls.map((call) => call.arguments.id)).toEqual(
       model.startsWith('google') ? [] : [9007199254740993n],
     );
+    expect(lastBody()).not.toContain('9007199254740992');
+  });
+
+  it("is shown a schema's 64-bit constants digit for digit", async () => {
+    const { openSession } = await openShop(world.platform, {
+      tools: [readTool('find', { shop: { type: 'integer', enum: [7, 9007199254740993n] } })],
+    });
+    await (await openSession()).say('Go');
+    const { parameters } = world.lastRequest().tools.find(({ name }) => name === 'storefront__find')!;
+    expect(parameters.properties).toEqual({
+      shop: { type: 'integer', description: 'Must be one of [7,9007199254740993].' },
+    });
   });
 
   it('is asked again when overloaded, and not when out of credit', async () => {
@@ -198,6 +211,7 @@ describe('any model', () => {
 
   it.each([
     ['its limit on output', 'length'],
+    ['a content filter', 'content_filter'],
     ['a broken connection', undefined],
   ])('makes no call that was cut short by %s', async (_cause, reason) => {
     const { openSession, server } = await openShop(world.platform);
@@ -205,6 +219,38 @@ describe('any model', () => {
       respond.events([chunk({ tool_calls: [call('a', cart[0], '')] }, reason)]),
     );
     expect([(await (await openSession()).say('Go')).reply, server.calls]).toEqual(['Back.', []]);
+  });
+
+  it('is asked again when it breaks off mid-sentence, unless a stream has carried its words', async () => {
+    const breakOff: ModelScript = (_request, respond) => respond.events([chunk({ content: 'It has' })]);
+    const session = await (await openShop(world.platform)).openSession();
+    world.model.script = firstThen(breakOff);
+    expect((await session.say('One')).reply).toBe('Back.');
+
+    const attached = gate();
+    world.model.script = (request, respond) => attached.opened.then(() => breakOff(request, respond));
+    const stream = session.stream(await session.say('Two', { wait: false }));
+    await until(() => stream.chunks.length > 0);
+    attached.open();
+    expect([(await stream.done).error?.code, stream.text()]).toEqual(['model_unavailable', 'It has']);
+    expect(world.model.requests).toHaveLength(3);
+  });
+
+  it('gets its reasoning back until it refuses the field', async () => {
+    const session = await (await openShop(world.platform)).openSession();
+    const message = "property 'messages.2.assistant.reasoning_content' is unsupported";
+    world.model.script = (_request, respond) =>
+      lastBody().includes('reasoning_content')
+        ? respond.http(400, { message })
+        : respond.events([chunk({ reasoning: 'Hm.' }), chunk({ content: 'Yes.' }, 'stop')]);
+    for (const said of 'abc') expect((await session.say(said)).reply).toBe('Yes.');
+    expect(world.model.requests).toHaveLength(4);
+  });
+
+  it('is not asked again at a spend limit', async () => {
+    const message = "This request would exceed your account's monthly spend limit.";
+    world.model.script = (_request, respond) => respond.http(429, { error: { message } });
+    expect([(await say()).error?.code, world.model.requests.length]).toEqual(['model_quota_exceeded', 1]);
   });
 
   it('may send arguments as an object, as llama.cpp does', async () => {
@@ -249,6 +295,20 @@ describe('any model', () => {
       'error',
       'finish',
     ]);
+  });
+
+  it('is told to drop stale thinking, if it binds thinking to what came before', async () => {
+    await use('anthropic:claude-sonnet-4-5');
+    const session = await (await openShop(world.platform)).openSession();
+    const message =
+      'Invalid `signature` in `thinking` block. The block is bound to a different conversation.';
+    const drops = '"thinking":{"block_binding":{"prefix_mismatch_behavior":"drop_block"}}';
+    world.model.script = ({ messages }, respond) =>
+      messages.length > 1 && !lastBody().includes(drops)
+        ? respond.http(400, { type: 'error', error: { type: 'invalid_request_error', message } })
+        : 'Yes.';
+    for (const said of 'abc') expect((await session.say(said)).reply).toBe('Yes.');
+    expect(world.model.requests).toHaveLength(4);
   });
 
   it('has the key taken out of what is logged of a refusal', async () => {

@@ -13,7 +13,7 @@ export class ModelFailure extends TurnFailure {
   }
 }
 
-const billing = /insufficient_quota|billing_error|billing_hard_limit|credit balance|PerDay/;
+const billing = /insufficient_quota|billing_error|billing_hard_limit|credit balance|spend limit|PerDay/;
 const wrongKey = /API_KEY_INVALID|authentication_error|invalid_api_key/;
 const tooLong = /context.(length|window|size)|prompt is too long|maximum number of tokens|request_too_large/i;
 

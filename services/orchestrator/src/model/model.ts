@@ -17,6 +17,8 @@ interface StepRequest extends Question {
   traceparent: string | undefined;
   /** Each attempt has an id of its own, and its text starts afresh. */
   onText(draft: Draft): void;
+  /** Takes back the text of an attempt that failed. False if it is too late for that. */
+  retractText(): boolean;
 }
 
 const firstBackoffMs = 500;
@@ -82,6 +84,7 @@ export class Model {
         const backoffMs = firstBackoffMs * 2 ** (attempt - 1) * (0.5 + Math.random() / 2);
         const delayMs = failure.retry ? (failure.retry.afterMs ?? backoffMs) : Infinity;
         if (attempt >= this.#settings.TOOLYARD_MODEL_ATTEMPTS || delayMs > maxRetryDelayMs) throw failure;
+        if (!request.retractText()) throw failure;
         await sleep(delayMs, undefined, { signal: request.signal });
       }
     }

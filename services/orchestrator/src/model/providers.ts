@@ -1,6 +1,7 @@
 // Each provider's package is loaded only when a model names it.
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import type { Dispatcher } from 'undici';
+import { adapting } from './adapting.ts';
 import { mendToolCalls } from './mend-tool-calls.ts';
 import { pooledFetch } from './pooled-fetch.ts';
 
@@ -31,6 +32,22 @@ const anthropicKey = /^[\w.-]{1,64}$/;
 const stillImages = ['image/jpeg', 'image/png', 'image/webp'];
 const breakpoint = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
+// Newer Claude models bind a thinking block to all that came before it, which a search or a trimmed history changes.
+const dropStaleThinking = (options: LanguageModelV3CallOptions): LanguageModelV3CallOptions => ({
+  ...options,
+  providerOptions: { anthropic: { thinking: { blockBinding: { prefixMismatchBehavior: 'drop_block' } } } },
+});
+
+// Some servers need their reasoning back. Others, such as Cerebras, refuse the field that carries it.
+const dropReasoning = (options: LanguageModelV3CallOptions): LanguageModelV3CallOptions => ({
+  ...options,
+  prompt: options.prompt.map((message) =>
+    message.role === 'assistant'
+      ? { ...message, content: message.content.filter(({ type }) => type !== 'reasoning') }
+      : message,
+  ),
+});
+
 export const providers = {
   openai: {
     dialect: { propertyKey: anyKey, imageTypes: stillImages },
@@ -54,15 +71,19 @@ export const providers = {
         fetch: pooledFetch(pool),
       });
       // The first breakpoint covers the tools and the system prompt; the last, the conversation so far.
-      return (modelId, { prompt, ...options }) =>
-        anthropic(modelId).doStream({
-          ...options,
-          prompt: prompt.map((message, index) =>
-            index === 0 || index === prompt.length - 1
-              ? { ...message, providerOptions: breakpoint }
-              : message,
-          ),
-        });
+      return adapting(
+        /bound to a different conversation/,
+        dropStaleThinking,
+        (modelId, { prompt, ...options }) =>
+          anthropic(modelId).doStream({
+            ...options,
+            prompt: prompt.map((message, index) =>
+              index === 0 || index === prompt.length - 1
+                ? { ...message, providerOptions: breakpoint }
+                : message,
+            ),
+          }),
+      );
     },
   },
 
@@ -100,11 +121,11 @@ export const providers = {
         includeUsage: true,
       });
       const models = new Map<string, ReturnType<typeof server>>();
-      return (modelId, options) => {
+      return adapting(/reasoning_content\W+is unsupported/, dropReasoning, (modelId, options) => {
         // Each model object builds its own response schemas, which costs more than a request.
         if (!models.has(modelId)) models.set(modelId, server(modelId));
         return models.get(modelId)!.doStream(options);
-      };
+      });
     },
   },
 

@@ -54,6 +54,11 @@ export class Drafts {
     return row && toState(row);
   }
 
+  /** Whether a stream on another replica has asked for this turn's drafts. */
+  areWanted(turn: TurnState): boolean {
+    return this.#wanted.has(turn);
+  }
+
   /** Stores the drafts that have been asked for and have grown. */
   async publish(writers: Writer[]): Promise<void> {
     await this.#findWanted(

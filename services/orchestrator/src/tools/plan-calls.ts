@@ -21,6 +21,7 @@ import type { Toolbox } from './toolbox.ts';
 
 // Arguments stay in the history, which every later request must be able to carry.
 const maxDepth = 64;
+const earlyEnds = new Set<string | undefined>(['length', 'content-filter']);
 
 export function planStep(
   answer: Answer,
@@ -31,14 +32,14 @@ export function planStep(
     if (part.type !== 'tool-call') return part;
     const tool = toolbox.find(part.toolName);
     // Output that was cut short can still parse, as `{}` for one.
-    const isCut = answer.finishReason === 'length' && part === answer.parts.at(-1);
-    const read = isCut ? undefined : readArguments(part.input);
+    const isCut = earlyEnds.has(answer.finishReason) && part === answer.parts.at(-1);
+    const read = isCut ? undefined : readArguments(part.input, dialect);
     const call = recordCall(part, read?.input ?? {});
 
     if (++count > maxCalls) call.result = refusal(notices.tooManyCalls(maxCalls));
     else if (!tool) call.result = refusal(notices.noSuchTool(call.name));
     else if (!read) call.result = refusal(notices.malformedArguments);
-    else if (read.hasBigints && dialect.roundsIntegers) call.result = refusal(notices.inexactInteger);
+    else if (read.isRounded) call.result = refusal(notices.inexactInteger);
     else Object.assign(call, address(tool, read.value));
     return call;
   });
@@ -60,21 +61,27 @@ function recordCall(
   };
 }
 
-/** Never repairs `value`. `input` is a copy that any provider can be sent, with large integers as text. */
+/**
+ * Never repairs `value`. `input` is a copy that any provider can be sent, with large integers as text. One that may
+ * have been rounded is null there, or the model would copy the wrong digits from its history.
+ */
 function readArguments(
   json: string,
-): { value: JsonObject; input: JSONObject; hasBigints: boolean } | undefined {
+  { roundsIntegers }: Dialect,
+): { value: JsonObject; input: JSONObject; isRounded: boolean } | undefined {
   try {
     const value = parseJson(json.trim() || '{}') ?? {};
     if (!isJsonObject(value) || nestsBeyond(value, maxDepth) || holdsInfinity(value)) return undefined;
-    let hasBigints = false;
+    let isRounded = false;
     const plain = JSON.stringify(value, (_key, member: unknown) => {
       if (typeof member === 'string') return member.toWellFormed();
-      if (typeof member !== 'bigint') return member;
-      hasBigints = true;
-      return String(member);
+      // From 1e21 on, a rounded integer is written with an exponent, and so is read as a number.
+      const isLarge = typeof member === 'bigint' || (typeof member === 'number' && Math.abs(member) >= 1e21);
+      if (!isLarge || !roundsIntegers) return typeof member === 'bigint' ? String(member) : member;
+      isRounded = true;
+      return null;
     });
-    return { value, input: JSON.parse(plain) as JSONObject, hasBigints };
+    return { value, input: JSON.parse(plain) as JSONObject, isRounded };
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 // Fits the sanitizer's model schema to one provider. Arguments are still validated against the original.
 import { hash } from 'node:crypto';
-import { isJsonObject, type Json, type JsonObject } from '@toolyard/json';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '@toolyard/json';
 import { mapSubschemas } from '@toolyard/json-schema';
 import type { Dialect } from '../model/providers.ts';
 
@@ -8,6 +8,18 @@ import type { Dialect } from '../model/providers.ts';
 export type Aliases = Map<string, string>;
 
 const plainPattern = /^\^(?!.*(\(\?|\\[a-zA-Z\d])).*\$$/;
+
+/** The keywords that can hold a 64-bit integer, and how a description says the same. */
+const wordings = Object.entries({
+  const: 'Must be',
+  enum: 'Must be one of',
+  default: 'Defaults to',
+  minimum: 'At least',
+  maximum: 'At most',
+  exclusiveMinimum: 'More than',
+  exclusiveMaximum: 'Less than',
+  multipleOf: 'A multiple of',
+});
 
 export function shapeSchema(root: JsonObject, dialect: Dialect): { schema: JsonObject; aliases: Aliases } {
   const aliases: Aliases = new Map();
@@ -33,15 +45,30 @@ export function shapeSchema(root: JsonObject, dialect: Dialect): { schema: JsonO
         Object.entries(members).map(([key, member]) => [rename(key), renameAll(member)]),
       );
     }
-    const { pattern, description } = schema;
+    const { pattern } = schema;
     if (dialect.plainPatternsOnly && typeof pattern === 'string' && !plainPattern.test(pattern)) {
-      delete schema.pattern;
-      schema.description = `${typeof description === 'string' ? `${description} ` : ''}Must match /${pattern}/.`;
+      moveToDescription(schema, 'pattern', `Must match /${pattern}/.`);
+    }
+    // A request's numbers travel as doubles. Only in text does such an integer keep its digits.
+    for (const [keyword, words] of wordings) {
+      if (holdsBigint(schema[keyword]))
+        moveToDescription(schema, keyword, `${words} ${stringifyJson(schema[keyword])}.`);
     }
     return schema;
   }
 
   return { schema: shape(root), aliases };
+}
+
+function moveToDescription(schema: JsonObject, keyword: string, sentence: string) {
+  const { description } = schema;
+  delete schema[keyword];
+  schema.description = typeof description === 'string' ? `${description} ${sentence}` : sentence;
+}
+
+function holdsBigint(value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value === 'bigint';
+  return Object.values(value).some(holdsBigint);
 }
 
 export function restoreKeys(value: Json, aliases: Aliases): Json {

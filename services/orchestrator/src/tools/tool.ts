@@ -1,5 +1,5 @@
 import type { JSONSchema7, LanguageModelV3FunctionTool } from '@ai-sdk/provider';
-import { canonicalJson, type JsonObject } from '@toolyard/json';
+import { canonicalJson, type JsonObject, parseJson } from '@toolyard/json';
 import type { Dialect } from '../model/providers.ts';
 import { type Aliases, shapeSchema } from './shape-schema.ts';
 
@@ -33,7 +33,7 @@ const envelopeBytes = '{"type":"function","function":{"name":"","description":""
 
 export function prepareTool(spec: ToolSpec, dialect: Dialect): Tool {
   const { name, description, schemaJson } = spec;
-  const { schema, aliases } = shapeSchema(JSON.parse(schemaJson) as JsonObject, dialect);
+  const { schema, aliases } = shapeSchema(parseJson(schemaJson) as JsonObject, dialect);
   const sorted = canonicalJson(schema);
   return {
     ...spec,

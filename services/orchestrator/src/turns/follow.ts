@@ -34,6 +34,7 @@ export async function* followTurn(
   try {
     let view = board.get(turn.id) ?? (await viewOf(backends, turn));
     for (;;) {
+      if (wantsDrafts) view.turn.isStreamed = true;
       yield view;
       if (isUnderWay(view.turn.status)) await watch.changed(board.get(turn.id) ? undefined : everyMs);
       const live = board.get(turn.id);

@@ -173,7 +173,7 @@ export class TurnRun implements Running {
   }
 
   async #ask(scene: Scene): Promise<{ id: string; answer: Answer }> {
-    const { model, board } = this.#backends;
+    const { model, board, drafts } = this.#backends;
     const { turn, signal, context } = this;
     const question = { prompt: scene.prompt(), tools: scene.toolbox.definitions() };
     this.#question = question;
@@ -188,6 +188,12 @@ export class TurnRun implements Running {
         onText(draft) {
           turn.draft = draft;
           board.notify(turn.id);
+        },
+        // A stream cannot unsay anything, so its reader would get the start of one reply and the whole of another.
+        retractText() {
+          if (turn.draft && (turn.isStreamed || drafts.areWanted(turn))) return false;
+          turn.draft = undefined;
+          return true;
         },
       });
       this.#question = undefined;

@@ -105,6 +105,8 @@ export interface TurnState extends TurnSummary {
   briefing: Briefing;
   transcript: Transcript;
   draft?: Draft;
+  /** Whether a stream in this process has followed it. */
+  isStreamed?: boolean;
 }
 
 /** A turn with those of its invocations that are known to exist. */
