@@ -98,6 +98,7 @@ describe.each(providers)('$model', ({ model, showsImages, cacheMarks, busy, brok
       $top: { type: 'integer' },
       rows: { type: 'array', items: { type: 'object', properties: { 'filter[id]': { type: 'string' } } } },
       pattern: { type: 'string', pattern: '(?=a)a+' },
+      labels: { type: 'object', patternProperties: { '^\\p{L}+$': { type: 'string' } } },
     };
     const { openSession, server } = await openShop(world.platform, { tools: [readTool('find', properties)] });
     world.model.script = ({ tools, results }) => {

@@ -1,5 +1,5 @@
 // OpenAI's Responses API, with a reasoning model whose items are not stored.
-import { type OfferedTool, thoughtSignature, type WireFormat } from './model-wire.ts';
+import { type OfferedTool, subschemas, thoughtSignature, type WireFormat } from './model-wire.ts';
 
 type Content = string | { text?: string }[];
 
@@ -51,6 +51,12 @@ export const openaiResponses: WireFormat<Body> = {
   }),
   *complaints({ store, tools = [], input }) {
     if (tools.some(({ strict }) => strict !== false)) yield 'a schema would be made strict';
+    for (const { pattern, patternProperties = {} } of tools.flatMap((tool) => [
+      ...subschemas(tool.parameters),
+    ])) {
+      const patterns = [pattern, ...Object.keys(patternProperties as object)];
+      if (/\(\?<?[=!]|\\p\{/i.test(patterns.join())) yield 'a pattern has a lookaround or a Unicode property';
+    }
     if (store === false && input.some(({ type }) => type === 'item_reference')) yield 'an item is not stored';
     const ids = (wanted: string) => input.filter(({ type }) => type === wanted).map((item) => item.call_id);
     const [calls, outputs] = [ids('function_call'), ids('function_call_output')];

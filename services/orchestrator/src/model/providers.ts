@@ -20,8 +20,6 @@ interface Account {
 /** What a provider takes. One tool that breaks a rule makes it refuse the whole request. */
 export interface Dialect {
   propertyKey: RegExp;
-  /** llama.cpp compiles every pattern into a grammar, and fails on all but the plainest. */
-  plainPatternsOnly?: boolean;
   /** Its package parses arguments as doubles. */
   roundsIntegers?: boolean;
   imageTypes: string[];
@@ -109,7 +107,7 @@ export const providers = {
 
   'openai-compatible': {
     // Such a server may stand in front of any provider, and its tool messages are text only.
-    dialect: { propertyKey: anthropicKey, plainPatternsOnly: true, imageTypes: [] },
+    dialect: { propertyKey: anthropicKey, imageTypes: [] },
     async load({ baseURL, apiKey }, pool) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       // The package files a thought signature under this name, and sends it back only from under `google`.

@@ -1,12 +1,14 @@
 // Fits the sanitizer's model schema to one provider. Arguments are still validated against the original.
 import { hash } from 'node:crypto';
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from '@toolyard/json';
+import { canonicalJson, isJsonObject, type Json, type JsonObject } from '@toolyard/json';
 import { mapSubschemas } from '@toolyard/json-schema';
 import type { Dialect } from '../model/providers.ts';
 
 /** The original property keys, by the names that the model knows them by. */
 export type Aliases = Map<string, string>;
 
+// Each provider compiles patterns with an engine of its own, and one that it cannot compile fails the request.
+// OpenAI has no lookaround and no \p{…}, and llama.cpp takes only the plainest.
 const plainPattern = /^\^(?!.*(\(\?|\\[a-zA-Z\d])).*\$$/;
 
 /** The keywords that can hold a 64-bit integer, and how a description says the same. */
@@ -45,14 +47,22 @@ export function shapeSchema(root: JsonObject, dialect: Dialect): { schema: JsonO
         Object.entries(members).map(([key, member]) => [rename(key), renameAll(member)]),
       );
     }
-    const { pattern } = schema;
-    if (dialect.plainPatternsOnly && typeof pattern === 'string' && !plainPattern.test(pattern)) {
+    const { pattern, patternProperties } = schema;
+    if (typeof pattern === 'string' && !plainPattern.test(pattern)) {
       moveToDescription(schema, 'pattern', `Must match /${pattern}/.`);
+    }
+    if (
+      isJsonObject(patternProperties) &&
+      !Object.keys(patternProperties).every((key) => plainPattern.test(key))
+    ) {
+      moveToDescription(schema, 'patternProperties', `Keys by pattern: ${canonicalJson(patternProperties)}.`);
+      // It would now cover those keys too.
+      delete schema.additionalProperties;
     }
     // A request's numbers travel as doubles. Only in text does such an integer keep its digits.
     for (const [keyword, words] of wordings) {
       if (holdsBigint(schema[keyword]))
-        moveToDescription(schema, keyword, `${words} ${stringifyJson(schema[keyword])}.`);
+        moveToDescription(schema, keyword, `${words} ${canonicalJson(schema[keyword])}.`);
     }
     return schema;
   }
