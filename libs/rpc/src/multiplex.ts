@@ -1,6 +1,6 @@
 // Many unary calls on one bidirectional stream. grpc-js spends about 225 µs on a call of its own.
 import type { Writable } from 'node:stream';
-import type * as grpc from '@grpc/grpc-js';
+import * as grpc from '@grpc/grpc-js';
 import {
   type MultiplexedAnswer,
   type MultiplexedCall,
@@ -22,6 +22,8 @@ export const multiplexMethod = toGrpcMethod(
 const maxCallsPerStream = 128;
 const streamLifeMs = 100;
 const fullMessageBytes = 1024 * 1024;
+// Keepalive gives up as soon on a connection that is made. grpc-js waits for ever on one that is still being made.
+const acceptWithinMs = 15_000;
 
 /** Writes what is added within one turn of the event loop as one message. */
 class Coalescer<Item> {
@@ -72,6 +74,9 @@ export class MultiplexedStream {
     explain: (status: grpc.StatusObject, serviceName: string) => ServiceError,
   ) {
     this.#outgoing = new Coalescer(stream, (calls) => ({ calls }));
+    const unaccepted = setTimeout(() => stream.cancel(), acceptWithinMs);
+    stream.on('metadata', () => clearTimeout(unaccepted));
+    stream.on('status', () => clearTimeout(unaccepted));
     stream.on('data', ({ answers }: MultiplexResponse) => {
       for (const { id, response, failure } of answers) {
         if (failure) this.#waiters.get(id)?.reject(fromFailure(failure));
@@ -130,6 +135,8 @@ export function answerMultiplexed(
     closeOne();
   }
 
+  // Tells the client that a replica has its calls, however long they take.
+  stream.sendMetadata(new grpc.Metadata());
   stream.on('data', ({ calls }: MultiplexRequest) => calls.forEach((call) => void answer(call)));
   stream.on('end', closeOne);
 }
