@@ -1,6 +1,7 @@
-import { ok } from '@toolyard/testing/http';
+import { createPartner, ok } from '@toolyard/testing/http';
 import { callThenReport, startModelServer } from '@toolyard/testing/model-server';
 import { readTool, textResult } from '@toolyard/testing/tool-server';
+import type { Route } from 'playwright-core';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import { expectText, setUpConsole } from './console.ts';
 
@@ -79,6 +80,29 @@ describe('the playground', () => {
     await expectText(conversation()).toMatch(/Succeeded[^]*refund_order at north[^]*Model:/);
   });
 
+  it('shows the next partner nothing of a message that was on its way at sign-out', async () => {
+    const { page, platform } = scene;
+    const next = await createPartner(platform.url);
+    ok(await next.tenant().register(scene.server), 201);
+    model.script = () => 'Hello.';
+    const held = new Promise<Route>((resolve) => void page.route('**/turns/', resolve));
+    await visit('/playground');
+    await say('For the first partner alone');
+    const route = await held;
+    await button('Sign out').click();
+    await page.getByLabel('Partner key').fill(next.key);
+    await button('Sign in').click();
+    await conversation().waitFor();
+    await Promise.all([
+      page.waitForEvent('requestfinished', (sent) => sent === route.request()),
+      route.continue(),
+    ]);
+
+    await page.unrouteAll();
+    await say('Hi');
+    await expectText(conversation()).toMatch(/^Hi\s+Hello/);
+  });
+
   it('opens a linked tool among hundreds with names like it', async () => {
     const { page, server } = scene;
     server.tools = [
@@ -130,6 +154,29 @@ describe('the inbox', () => {
       note: 'Not our order',
     });
     expect(scene.server.calls).toEqual([]);
+  });
+
+  it('lets no double click decide the call that moves up under the pointer', async () => {
+    const { page, server } = scene;
+    for (const amount of [1, 2]) ok(await tenant.invoke('refund_order', { amount }), 202);
+    await visit('/inbox');
+    await button('Approve').first().click();
+    await expect.poll(() => page.getByRole('article').count(), { timeout: 20_000 }).toBe(1);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await button('Deny').click();
+    await page.getByText('No call waits for approval').waitFor();
+    expect(server.calls.map((call) => call.arguments)).toEqual([{ amount: 1 }]);
+  });
+
+  it('does not carry a note over to the next question about a call', async () => {
+    const { page, server } = scene;
+    const { id } = ok(await tenant.invoke('refund_order', { amount: 5 }), 202);
+    server.onCall = (_call, respond) => respond.drop();
+    await visit(`/log/shop-1/${id}`);
+    await page.getByLabel('Reason for denying').fill('Looks too large');
+    await button('Approve').click();
+    expect(await page.getByLabel('What you found').inputValue()).toBe('');
   });
 
   it.each([

@@ -1,17 +1,16 @@
 import { CheckIcon, XIcon } from '@primer/octicons-react';
 import { useMutation } from '@tanstack/react-query';
 import { type Schemas, unwrap } from '@toolyard/partner-client';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { api } from '../api/session.ts';
 import { Button } from '../ui/button.tsx';
 import { toast } from '../ui/toast.tsx';
 
 type Invocation = Schemas['Invocation'];
 type Verdict = 'approve' | 'deny' | 'succeeded' | 'failed';
+type Choice = Record<'no' | 'yes', [Verdict, string]> & { note: string };
 
-const choices: Partial<
-  Record<Invocation['status'], Record<'no' | 'yes', [Verdict, string]> & { note: string }>
-> = {
+const choices: Partial<Record<Invocation['status'], Choice>> = {
   awaiting_approval: {
     no: ['deny', 'Deny'],
     yes: ['approve', 'Approve'],
@@ -41,18 +40,24 @@ function report({ tool, status, error }: Invocation, verdict: Verdict) {
 
 /** The buttons that the invocation's status calls for, if any. */
 export function Decision({ invocation }: { invocation: Invocation }): ReactNode {
+  const { id, status } = invocation;
+  const choice = choices[status];
+  // A note that was typed for one question must not be sent with the answer to another.
+  return choice && <Question key={`${id} ${status}`} invocation={invocation} choice={choice} />;
+}
+
+function Question({ invocation, choice }: { invocation: Invocation; choice: Choice }) {
   const [note, setNote] = useState('');
   const { mutate, isPending, variables } = useMutation({
     mutationFn: (verdict: Verdict) => send(invocation, verdict, note.trim() || undefined),
     onSuccess: report,
   });
-  const choice = choices[invocation.status];
-  if (!choice) return null;
   const button = ([verdict, children]: [Verdict, string]) => ({
     children,
     busy: isPending && variables === verdict,
     disabled: isPending && variables !== verdict,
-    onClick: () => mutate(verdict),
+    // By the second half of a double click, the next call's button may have moved under the pointer.
+    onClick: ({ detail: clicks }: MouseEvent) => clicks < 2 && mutate(verdict),
   });
   return (
     <div className="decision">

@@ -2,6 +2,7 @@ import { ArrowUpIcon, CommentDiscussionIcon, PlusIcon } from '@primer/octicons-r
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type Schemas, unwrap } from '@toolyard/partner-client';
 import { type ReactNode, useState } from 'react';
+import { useMe } from '../api/queries.ts';
 import { api } from '../api/session.ts';
 import { Button } from '../ui/button.tsx';
 import { Empty, Failure } from '../ui/states.tsx';
@@ -19,7 +20,8 @@ async function openSession(ref: string, user_id: string) {
 
 export function Chat({ tenantRef: ref, shopper }: { tenantRef: string; shopper: string }): ReactNode {
   // Kept in the cache, so that a chat survives a visit to the inbox and ends with the sign-in.
-  const queryKey = ['chat', ref, shopper];
+  // A turn may be accepted after the next partner has signed in, so the key names its own.
+  const queryKey = ['chat', useMe().data?.id, ref, shopper];
   const queryClient = useQueryClient();
   const { data: turns = [] } = useQuery<Turn[]>({ queryKey, queryFn: skipToken, gcTime: Infinity });
   const [draft, setDraft] = useState('');
